@@ -1,0 +1,20 @@
+add_library(inkmend_warnings INTERFACE)
+target_compile_options(inkmend_warnings INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;$<$<BOOL:${INKMEND_WERROR}>:-Werror>>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xptxas=-warn-spills;$<$<BOOL:${INKMEND_WERROR}>:--Werror=all-warnings>>")
+
+# Lets `target` and its dependents include "FOLDER/…", and no other folder of the project. Each folder gets an include
+# root that holds only a link to it, so an include that points up the layers does not compile.
+function(inkmend_expose target folder)
+  set(root ${PROJECT_BINARY_DIR}/include/${folder})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+  target_include_directories(${target} PUBLIC ${root})
+endfunction()
+
+# The static library inkmend_FOLDER, from the sources that follow.
+function(inkmend_layer folder)
+  add_library(inkmend_${folder} STATIC ${ARGN})
+  inkmend_expose(inkmend_${folder} ${folder})
+  target_link_libraries(inkmend_${folder} PUBLIC fmt::fmt PRIVATE inkmend_warnings)
+endfunction()

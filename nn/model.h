@@ -1,0 +1,50 @@
+// A network with its weights on a device.
+#pragma once
+#include <memory>
+
+#include "kernels/core/device.h"
+#include "nn/model_spec.h"
+#include "nn/named_tensors.h"
+
+namespace inkmend {
+
+class Network;
+class Parameters;
+
+// What a network takes and gives.
+struct Signature {
+  int input_channels = 1;   // of the degraded page: 1 or 3
+  int output_channels = 1;  // of the restored and the clean page
+  int side_multiple = 1;    // the height and width of a tile are multiples of this
+  bool needs_form = false;  // whether it also takes the blank form and its mask
+};
+
+// Needs no device, so configs can be checked before any work.
+Signature signature_of(const ModelSpec& spec);
+
+class Model {
+ public:
+  // Each initial weight depends only on the seed and the parameter's name.
+  Model(Device& device, const ModelSpec& spec, uint64_t seed);
+  ~Model();
+
+  Device& device() const { return device_; }
+  const ModelSpec& spec() const { return spec_; }
+  Signature signature() const;
+  int64_t parameter_count() const;
+
+  NamedTensors weights() const;
+  // Throws, naming the tensor, if one is missing, unknown, of another shape or not finite.
+  void set_weights(const NamedTensors& weights);
+
+  const Network& network() const { return *network_; }
+  Parameters& parameters() const { return *parameters_; }
+
+ private:
+  Device& device_;
+  ModelSpec spec_;
+  std::unique_ptr<Parameters> parameters_;
+  std::unique_ptr<Network> network_;
+};
+
+}  // namespace inkmend
