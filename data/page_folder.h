@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace inkmend {
+
+// Orders names as people count: "page 2" before "page 10", whatever the case.
+bool natural_less(std::string_view a, std::string_view b);
+
+// The page files in `folder` and its subfolders, known by their extension in any case, in natural order.
+// Hidden files and folders are left out. A missing folder, or one without pages, is an error.
+std::vector<std::filesystem::path> list_page_files(const std::filesystem::path& folder);
+
+// The name of page `index` (from 0) of a file named `stem`: "scan", "scan-2", "scan-3" …
+std::string page_name(std::string_view stem, int index);
+
+}  // namespace inkmend

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <opencv2/core/mat.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/page_reader.h"
+
+namespace inkmend {
+
+struct PageLocation {
+  std::filesystem::path file;
+  int index = 0;  // of the page in the file, from 0
+};
+
+struct PairLocation {
+  std::string name;  // the path below the folder, without extension; later pages end in -2, -3 …
+  PageLocation degraded, clean;
+};
+
+struct PagePair {
+  std::string name;
+  cv::Mat degraded, clean;            // of one size and type: CV_8UC1, or CV_8UC3 in RGB order
+  double dpi = 0;                     // 0 where unknown
+  std::optional<std::string> text{};  // what the page says, where known: UTF-8, lines end in \n
+};
+
+struct PairSet {
+  std::vector<PagePair> train, val, test;
+};
+
+// Pairs the pages of two folders by name, whatever the extension, or those of two files in order. Decodes no pixels.
+// Later pages of a multi-page file also pair with files named "-2", "-3" …
+// One error lists the missing partners, ambiguous names and unequal page counts.
+std::vector<PairLocation> match_pairs(const std::filesystem::path& degraded, const std::filesystem::path& clean);
+
+// Unequal sizes are an error. With kAsStored, both pages are RGB if either has colour.
+PagePair read_pair(const PairLocation& where, Colour colour);
+
+// Reads ROOT/{train,val,test}/{degraded,clean} in parallel. val may be absent.
+// Where a split also has a folder `text`, text/NAME.txt is each page's transcript.
+PairSet load_pair_set(const std::filesystem::path& root, Colour colour);
+
+}  // namespace inkmend
