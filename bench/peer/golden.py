@@ -1,0 +1,73 @@
+"""`golden`: checks the peer itself against the reference steps that the engine's tests use."""
+
+from itertools import product
+from pathlib import Path
+
+import torch
+from safetensors.torch import load_file
+from torchvision.ops import deform_conv2d
+
+from bench.peer.dcle import deform_by_sampling
+from bench.peer.method import Batch, Method
+from bench.peer.spec import ModelSpec, PeerError, parse_spec
+from bench.peer.verdicts import Verdicts
+
+REFERENCE_STEPS = {
+    "hybrid": ["width=16", "depth=2"],
+    "docrestormer": ["width=8", "blocks=[1,1,1,1]", "refinement=1", "stroke_width=8"],
+}
+PARAMETER_COUNTS = [
+    ("unet", [], 7_762_465),
+    ("hybrid", [], 7_762_753),
+    ("restormer", [], 26_124_052),
+    ("restormer", ["channels=3"], 26_126_644),
+    ("restormer", ["refinement=10"], 26_831_278),
+    ("docrestormer", [], 26_908_399),
+]
+
+
+def check_step(verdicts: Verdicts, spec: ModelSpec, path: Path, *, merged: bool, channels_last: bool) -> None:
+    golden = load_file(path)
+    method = Method(spec, merged=merged, channels_last=channels_last)
+    method.network.load_state_dict({k.removeprefix("param."): v for k, v in golden.items() if k.startswith("param.")})
+    batch = Batch(golden["degraded"], golden["clean"], golden.get("template"), golden.get("mask"))
+    loss = method(batch)
+    loss.backward()
+    output = method.predict(batch.degraded, batch.template)[0].detach()
+    errors = [
+        (parameter.grad - golden[f"grad.{name}"]).norm() / golden[f"grad.{name}"].norm()
+        for name, parameter in method.network.named_parameters()
+        if parameter.grad is not None
+    ]
+    case = path.stem + "+merged" * merged + "+nchw" * (not channels_last)
+    verdicts.at_most(case, "output error", float((output - golden["output"]).abs().max()), 1e-5)
+    verdicts.at_most(case, "loss error", float((loss.detach() - golden["loss"]).abs()), 1e-5)
+    verdicts.at_most(case, "gradient error, of its norm", float(torch.stack(errors).max()), 1e-4)
+    verdicts.at_most(case, "parameters without a gradient", len(method.network.state_dict()) - len(errors), 0)
+
+
+def check_sampled_deformation(verdicts: Verdicts) -> None:
+    torch.manual_seed(1)
+    inputs = [torch.randn(shape, requires_grad=True) for shape in [(2, 4, 7, 9), (2, 18, 7, 9), (4, 4, 3, 3)]]
+    results = [
+        (y.detach(), *torch.autograd.grad(y.square().sum(), inputs))
+        for y in (deform_by_sampling(*inputs), deform_conv2d(*inputs, padding=(1, 1)))
+    ]
+    errors = torch.stack([(a - b).norm() / b.norm() for a, b in zip(*results, strict=True)])
+    verdicts.at_most("dcle", "grid_sample against torchvision", float(errors.max()), 1e-5)
+
+
+def check_golden(folder: Path) -> bool:
+    verdicts = Verdicts()
+    for name, assignments in REFERENCE_STEPS.items():
+        path, spec = folder / f"{name}.safetensors", parse_spec(name, assignments)
+        if not path.is_file():
+            raise PeerError(f"{path} is missing; name the folder of reference steps")
+        for merged, channels_last in product({False, spec.has_branches}, (True, False)):
+            check_step(verdicts, spec, path, merged=merged, channels_last=channels_last)
+    check_sampled_deformation(verdicts)
+    for name, assignments, expected in PARAMETER_COUNTS:
+        with torch.device("meta"):
+            count = sum(parameter.numel() for parameter in Method(parse_spec(name, assignments)).parameters())
+        verdicts.at_most(" ".join([name, *assignments]), f"parameters off {expected:,}", abs(count - expected), 0)
+    return verdicts.conclude()

@@ -1,0 +1,40 @@
+"""Untrained weights with which every layer shows in the output."""
+
+import torch
+from torch import Tensor, nn
+
+from bench.peer.method import Method
+from bench.peer.spec import ModelSpec
+from bench.peer.unet import UNet
+
+
+@torch.no_grad()
+def randomised_method(spec: ModelSpec, sample: Tensor) -> Method:
+    """`sample` is a batch of pages, on which the output's contrast is set."""
+    torch.manual_seed(1)
+    method = Method(spec, channels_last=True)
+    network = method.network
+    for name, parameter in network.named_parameters():
+        if name.startswith(("adapter.", "dcle.offset.")):  # these are zero at first, or feed those that are
+            parameter.normal_(std=3 / parameter[0].numel() ** 0.5 if parameter.dim() > 1 else 0.5)
+        elif name.startswith("dcle."):
+            parameter *= 3
+        elif name.endswith("temperature"):
+            parameter.uniform_(1, 6)
+        elif "norm" in name:
+            parameter += 0.2 * torch.randn_like(parameter)
+
+    unet = network if isinstance(network, UNet) else network.stroke
+    if unet is not None:
+        logits = unet(sample)
+        rescale(unet.head, 1.5 / logits.std(), logits.mean())
+    if not isinstance(network, UNet):
+        correction = method.predict(sample)[0] - sample
+        rescale(network.output, 0.12 / correction.square().mean().sqrt())
+    return method
+
+
+def rescale(layer: nn.Conv2d, factor: Tensor, mean: Tensor | float = 0) -> None:
+    layer.weight.mul_(factor)
+    if layer.bias is not None:
+        layer.bias.sub_(mean).mul_(factor)
