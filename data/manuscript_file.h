@@ -1,0 +1,28 @@
+// Manuscript sets in HDF5, laid out as docs/manuscripts.md says. Call these from one thread at a time.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+
+#include "data/manuscript.h"
+
+namespace inkmend {
+
+// Called on the caller's thread.
+using PageProgress = std::function<void(int done, int total)>;
+
+// Makes the set in parallel and writes it atomically, holding only a few pages at a time.
+// The bytes do not depend on the number of threads.
+void write_manuscript_file(const std::filesystem::path& file, const ManuscriptConfig& config,
+                           const PageProgress& progress = {});
+
+// Whether `file` is a whole set made from `config`, so that it need not be made again.
+bool manuscript_file_matches(const std::filesystem::path& file, const ManuscriptConfig& config);
+
+PairSet load_manuscript_file(const std::filesystem::path& file);
+
+// Writes FOLDER/{train,val,test}/{degraded,clean}/NAME.png and text/NAME.txt, which load_pair_set reads.
+void export_manuscript_file(const std::filesystem::path& file, const std::filesystem::path& folder,
+                            const PageProgress& progress = {});
+
+}  // namespace inkmend
