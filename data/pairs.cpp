@@ -1,0 +1,63 @@
+#include "data/pairs.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "data/parallel.h"
+#include "data/transcript.h"
+
+namespace inkmend {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<PairLocation> match_split(const fs::path& split) {
+  for (const char* side : {"degraded", "clean"}) {
+    if (fs::is_directory(split / side)) continue;
+    throw std::runtime_error(
+        fmt::format("{} is not a folder; data.root must hold train, test and optionally val, each with the folders "
+                    "degraded and clean",
+                    (split / side).string()));
+  }
+  return match_pairs(split / "degraded", split / "clean");
+}
+
+std::vector<PagePair> read_split(const fs::path& split, const std::vector<PairLocation>& locations, Colour colour) {
+  const bool has_text = fs::is_directory(split / "text");
+  std::vector<PagePair> pairs(locations.size());
+  for_each_in_parallel(static_cast<int>(pairs.size()), [&](int i) {
+    pairs[i] = read_pair(locations[i], colour);
+    if (has_text) pairs[i].text = read_transcript_of(split / "text", pairs[i].name);
+  });
+  return pairs;
+}
+
+}  // namespace
+
+PagePair read_pair(const PairLocation& where, Colour colour) {
+  const Page degraded = PageFile(where.degraded.file).read(where.degraded.index, colour);
+  const Page clean = PageFile(where.clean.file).read(where.clean.index, colour);
+  if (degraded.pixels.size() != clean.pixels.size()) {
+    throw std::runtime_error(fmt::format("page {} is {}x{} in {} but {}x{} in {}; align and crop the two to one size",
+                                         where.name, degraded.pixels.cols, degraded.pixels.rows,
+                                         where.degraded.file.string(), clean.pixels.cols, clean.pixels.rows,
+                                         where.clean.file.string()));
+  }
+  const Colour shared = colour_for_channels(std::max(degraded.pixels.channels(), clean.pixels.channels()));
+  return {.name = where.name,
+          .degraded = convert_colour(degraded.pixels, shared),
+          .clean = convert_colour(clean.pixels, shared),
+          .dpi = clean.dpi > 0 ? clean.dpi : degraded.dpi};
+}
+
+PairSet load_pair_set(const fs::path& root, Colour colour) {
+  // All names are checked before the first page is decoded.
+  const auto train = match_split(root / "train");
+  const auto val = fs::exists(root / "val") ? match_split(root / "val") : std::vector<PairLocation>{};
+  const auto test = match_split(root / "test");
+  return {read_split(root / "train", train, colour), read_split(root / "val", val, colour),
+          read_split(root / "test", test, colour)};
+}
+
+}  // namespace inkmend

@@ -1,0 +1,148 @@
+// Reads every raster format through GraphicsMagick. It is handed bytes and a coder chosen here, never a file name, so
+// it interprets no names and runs no delegates or script coders.
+#include <fmt/core.h>
+#include <magick/api.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <mutex>
+#include <opencv2/imgproc.hpp>
+#include <stdexcept>
+#include <vector>
+
+#include "data/decoder.h"
+#include "data/parallel.h"
+
+namespace inkmend {
+namespace {
+
+using namespace std::string_view_literals;
+using Images = std::unique_ptr<Image, decltype(&DestroyImageList)>;
+
+std::string_view coder_for(std::string_view bytes) {
+  if (bytes.starts_with("\x89PNG")) return "PNG";
+  if (bytes.starts_with("\xFF\xD8\xFF")) return "JPEG";
+  for (const auto signature : {"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}) {
+    if (bytes.starts_with(signature)) return "TIFF";
+  }
+  if (bytes.starts_with("RIFF") && bytes.size() >= 12 && bytes.substr(8, 4) == "WEBP") return "WEBP";
+  if (bytes.starts_with("BM")) return "BMP";
+  if (bytes.size() >= 2 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6') return "PNM";
+  throw std::runtime_error("it is not a PNG, JPEG, TIFF, WebP, BMP, PNM or PDF file; convert it to one of these");
+}
+
+struct Complaint : ExceptionInfo {
+  Complaint() { GetExceptionInfo(this); }
+  Complaint(const Complaint&) = delete;
+  Complaint& operator=(const Complaint&) = delete;
+  ~Complaint() { DestroyExceptionInfo(this); }
+
+  std::string_view text() const { return reason ? reason : "no pixels"; }
+
+  // libjpeg only warns when its data run out or are garbled, and fills the rest with grey.
+  bool lost_pixels() const {
+    if (severity >= ErrorException) return true;
+    const auto signs = {"remature end"sv, "bad Huffman"sv, "instead of RST"sv, "end-of-file"sv};
+    return std::any_of(signs.begin(), signs.end(), [&](auto sign) { return text().find(sign) != text().npos; });
+  }
+};
+
+uint8_t over_white(Quantum value, Quantum transparency) {
+  const uint64_t shown = uint64_t{value} * (MaxRGB - transparency) + uint64_t{MaxRGB} * transparency;
+  constexpr uint64_t kLevel = uint64_t{MaxRGB} * MaxRGB / 255;
+  return static_cast<uint8_t>((shown + kLevel / 2) / kLevel);
+}
+
+cv::Mat to_8_bits(Image& image, bool grey) {
+  if (!IsRGBCompatibleColorspace(image.colorspace) && !TransformColorspace(&image, RGBColorspace)) {
+    fail_as_damaged("unknown colour space");
+  }
+  cv::Mat pixels(static_cast<int>(image.rows), static_cast<int>(image.columns), grey ? CV_8UC1 : CV_8UC3);
+  cv::Mat_<cv::Vec3b> rgb(1, pixels.cols);
+  for (int y = 0; y < pixels.rows; ++y) {
+    const PixelPacket* from = AcquireImagePixels(&image, 0, y, image.columns, 1, &image.exception);
+    if (!from) fail_as_damaged("no pixels");
+    for (int x = 0; x < pixels.cols; ++x) {
+      const PixelPacket& p = from[x];
+      const Quantum clear = image.matte ? p.opacity : 0;
+      rgb(0, x) = {over_white(p.red, clear), over_white(p.green, clear), over_white(p.blue, clear)};
+    }
+    if (grey) {
+      cv::cvtColor(rgb, pixels.row(y), cv::COLOR_RGB2GRAY);
+    } else {
+      rgb.copyTo(pixels.row(y));
+    }
+  }
+  return pixels;
+}
+
+// 1 to 8, as EXIF and TIFF number them.
+int orientation_of(const Image& image) {
+  const ImageAttribute* exif = GetImageAttribute(&image, "EXIF:Orientation");
+  const long stated = image.orientation == UndefinedOrientation && exif ? std::strtol(exif->value, nullptr, 10)
+                                                                        : static_cast<long>(image.orientation);
+  return stated >= 1 && stated <= 8 ? static_cast<int>(stated) : 1;
+}
+
+cv::Mat upright(cv::Mat pixels, int orientation) {
+  if (orientation >= 5) pixels = pixels.t();
+  constexpr int kFlipCodes[] = {0, 1, -1, 0};  // none, left to right, both ways, top to bottom
+  const int flip = (orientation - 1) % 4;
+  if (flip != 0) cv::flip(pixels, pixels, kFlipCodes[flip]);
+  return pixels;
+}
+
+double dpi_of(const Image& image) {
+  if (image.units == UndefinedResolution) return 0;
+  const double dpi = image.x_resolution * (image.units == PixelsPerCentimeterResolution ? 2.54 : 1);
+  if (!(dpi >= 2 && dpi < 1e5)) return 0;
+  // PNG and BMP count whole pixels a metre, which makes 299.9994 of 300.
+  return std::abs(dpi - std::round(dpi)) < 0.03 ? std::round(dpi) : dpi;
+}
+
+class RasterDecoder final : public Decoder {
+ public:
+  explicit RasterDecoder(MappedFile file) : file_(std::move(file)), coder_(coder_for(file_.bytes())) {
+    const SerialOpenMp serial;
+    const Images headers = decode(PingBlob, 0, 0);
+    for (const Image* page = headers.get(); page; page = page->next) sizes_.emplace_back(page->columns, page->rows);
+  }
+
+  int page_count() const override { return static_cast<int>(sizes_.size()); }
+
+  Page read(int index, bool grey) const override {
+    require_within_pixel_limit(sizes_[index].width, sizes_[index].height);
+    const SerialOpenMp serial;
+    const Images images = decode(BlobToImage, index, 1);
+    Image& image = *GetLastImageInList(images.get());
+    return {upright(to_8_bits(image, grey), orientation_of(image)), dpi_of(image)};
+  }
+
+ private:
+  // A `count` of 0 takes all pages.
+  Images decode(decltype(&BlobToImage) reader, int first, int count) const {
+    static std::once_flag started;
+    std::call_once(started, [] { InitializeMagickEx(nullptr, MAGICK_OPT_NO_SIGNAL_HANDER, nullptr); });
+
+    const std::unique_ptr<ImageInfo, decltype(&DestroyImageInfo)> info(CloneImageInfo(nullptr), DestroyImageInfo);
+    *fmt::format_to(info->magick, "{}", coder_) = '\0';
+    *fmt::format_to(info->filename, "{}:", coder_) = '\0';
+    info->subimage = first;
+    info->subrange = count;
+    Complaint complaint;
+    Images images(reader(info.get(), file_.bytes().data(), file_.bytes().size(), &complaint), DestroyImageList);
+    if (images) GetImageException(images.get(), &complaint);
+    if (!images || complaint.lost_pixels()) fail_as_damaged(complaint.text());
+    return images;
+  }
+
+  MappedFile file_;
+  std::string_view coder_;
+  std::vector<cv::Size2d> sizes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Decoder> open_raster(MappedFile file) { return std::make_unique<RasterDecoder>(std::move(file)); }
+
+}  // namespace inkmend
