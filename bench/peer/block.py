@@ -125,5 +125,5 @@ class Block(nn.Module):
         self.ffn = FeedForward(width, options)
 
     def forward(self, x: Tensor, gate: Tensor | None) -> Tensor:
-        x = x + self.attn(self.norm1(x), gate)
-        return x.add(self.ffn(self.norm2(x)))
+        x = torch.add(x, self.attn(self.norm1(x), gate))
+        return torch.add(x, self.ffn(self.norm2(x)))

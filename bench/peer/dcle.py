@@ -21,7 +21,8 @@ def deform_by_sampling(x: Tensor, offsets: Tensor, weight: Tensor) -> Tensor:
     grid = torch.stack([(2 * column + 1) / columns - 1, (2 * row + 1) / rows - 1], dim=-1)
     # Neighbouring threads of grid_sample take neighbouring pixels, so it wants each channel in one piece.
     taps = functional.grid_sample(x.float().contiguous(), grid.flatten(1, 2), align_corners=False)
-    return (weight.flatten(1).expand(batch, -1, -1) @ taps.reshape(batch, 9 * width, -1)).unflatten(2, (rows, columns))
+    y = torch.bmm(weight.flatten(1).expand(batch, -1, -1), taps.reshape(batch, 9 * width, -1))
+    return y.reshape(batch, -1, rows, columns)
 
 
 class Dcle(nn.Module):
@@ -34,9 +35,11 @@ class Dcle(nn.Module):
             nn.init.zeros_(parameter)
 
     def forward(self, x: Tensor) -> Tensor:
+        offsets, weight = self.offset(x), self.deform.weight
         if x.is_cuda:
-            y = deform_by_sampling(x, self.offset(x), self.deform.weight)
+            y = deform_by_sampling(x, offsets, weight)
         else:
-            y = deform_conv2d(x, self.offset(x), self.deform.weight, padding=(1, 1))
+            with torch.autocast("cpu", enabled=False):  # torchvision has no bf16 kernel
+                y = deform_conv2d(x.to(weight.dtype), offsets.to(weight.dtype), weight, padding=(1, 1))
         enhanced: Tensor = x + self.project(functional.gelu(y))
         return enhanced

@@ -39,4 +39,6 @@ def default_modes(spec: ModelSpec, device: str) -> list[Mode]:
     names = ["eager", "compile"] if device == "cuda" else ["eager", "eager+fp32"]
     if spec.has_branches:
         names.append("compile+merged" if device == "cuda" else "eager+merged")
-    return [Mode(name + layout) for layout in ("", "+nchw") for name in names]
+    # Inductor chooses the layout of the U-Net's convolutions itself.
+    names += [f"{name}+nchw" for name in names if spec.name == "restormer" or name != "compile"]
+    return [Mode(name) for name in names]

@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from bench.peer.method import Method
 from bench.peer.spec import ModelSpec
@@ -18,19 +19,24 @@ def randomised_method(spec: ModelSpec, sample: Tensor) -> Method:
         if name.startswith(("adapter.", "dcle.offset.")):  # these are zero at first, or feed those that are
             parameter.normal_(std=3 / parameter[0].numel() ** 0.5 if parameter.dim() > 1 else 0.5)
         elif name.startswith("dcle."):
-            parameter *= 3
+            parameter.mul_(3)
         elif name.endswith("temperature"):
             parameter.uniform_(1, 6)
         elif "norm" in name:
-            parameter += 0.2 * torch.randn_like(parameter)
+            parameter.add_(0.2 * torch.randn_like(parameter))
 
     unet = network if isinstance(network, UNet) else network.stroke
     if unet is not None:
         logits = unet(sample)
         rescale(unet.head, 1.5 / logits.std(), logits.mean())
     if not isinstance(network, UNet):
-        correction = method.predict(sample)[0] - sample
-        rescale(network.output, 0.12 / correction.square().mean().sqrt())
+        features: list[Tensor] = []
+        with network.output.register_forward_pre_hook(lambda _, inputs: features.extend(inputs)):
+            method.predict(sample)
+        # The features' mean would only shift the whole page, and the layer has no bias to undo that.
+        mean = functional.normalize(features[0].mean(dim=(0, 2, 3), keepdim=True), dim=1)
+        network.output.weight.sub_(mean * (network.output.weight * mean).sum(dim=1, keepdim=True))
+        rescale(network.output, 0.12 / network.output(features[0]).std())
     return method
 
 
