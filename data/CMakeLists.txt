@@ -1,10 +1,12 @@
 include(${PROJECT_SOURCE_DIR}/third_party/data.cmake)
 
 inkmend_layer(data
-  atomic_file.cpp parallel.cpp transcript.cpp
-  decoder.cpp page_reader.cpp pdf_decoder.cpp pdf_images.cpp raster_decoder.cpp page_writer.cpp
+  atomic_file.cpp deflate.cpp hdf5_group.cpp parallel.cpp transcript.cpp
+  decoder.cpp page_reader.cpp pdf_decoder.cpp pdf_images.cpp raster_decoder.cpp tiff_directories.cpp page_writer.cpp
   page_folder.cpp pair_matching.cpp pairs.cpp
-  drawn_pages.cpp texture.cpp)
+  drawn_pages.cpp texture.cpp
+  degradation.cpp manuscript.cpp manuscript_file.cpp page_text.cpp pecha.cpp typesetting.cpp)
 target_link_libraries(inkmend_data
   PUBLIC inkmend::opencv
-  PRIVATE OpenMP::OpenMP_CXX PkgConfig::DEFLATE PkgConfig::GLIB PkgConfig::MAGICK PkgConfig::POPPLER)
+  PRIVATE OpenMP::OpenMP_CXX PkgConfig::DEFLATE PkgConfig::GLIB PkgConfig::HDF5_SERIAL PkgConfig::MAGICK
+    PkgConfig::PANGO PkgConfig::POPPLER)

@@ -29,7 +29,7 @@ struct ManuscriptConfig {
   int channels = 1;               // 1 or 3
   double severity = 1;            // scales the degradation
   std::filesystem::path text{};   // a UTF-8 file to render; empty for made-up Tibetan syllables
-  std::string font{};             // a family; empty for the Tibetan fonts that inkmend is calibrated on
+  std::string font{};             // a family; empty for Tibetan Machine Uni, which the styles are calibrated on
   std::filesystem::path pages{};  // a folder of clean pages to degrade, in place of rendering; NAME.txt is a transcript
 };
 
@@ -46,6 +46,9 @@ class ManuscriptMaker {
 
   const ManuscriptConfig& config() const { return config_; }  // with each 0 replaced
   int size(Split split) const { return split_size(config_.count, split); }
+
+  // Lines of "key: value" that differ whenever the pages would, the content of the text and clean pages included.
+  std::string recipe() const;
 
   // Depends only on the config, `split` and `index`. Threads may call it at once.
   ManuscriptPage make(Split split, int index) const;

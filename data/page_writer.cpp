@@ -5,11 +5,11 @@
 #include <libdeflate.h>
 
 #include <cmath>
-#include <memory>
 #include <stdexcept>
 #include <string_view>
 
 #include "data/atomic_file.h"
+#include "data/deflate.h"
 
 namespace inkmend {
 namespace {
@@ -45,15 +45,6 @@ cv::Mat filter_rows(const cv::Mat& pixels) {
   return rows;
 }
 
-std::string compress(const cv::Mat& rows) {
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> fastest(
-      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
-  if (!fastest) throw std::bad_alloc();
-  std::string stream(libdeflate_zlib_compress_bound(fastest.get(), rows.total()), '\0');
-  stream.resize(libdeflate_zlib_compress(fastest.get(), rows.data, rows.total(), stream.data(), stream.size()));
-  return stream;
-}
-
 }  // namespace
 
 std::string encode_png(const cv::Mat& pixels, double dpi) {
@@ -61,7 +52,7 @@ std::string encode_png(const cv::Mat& pixels, double dpi) {
     throw std::runtime_error("a PNG needs 8-bit grey or RGB pixels, and at least one");
   }
   const std::string format = pixels.channels() == 1 ? "\x08\0\0\0\0"s : "\x08\x02\0\0\0"s;
-  const std::string stream = compress(filter_rows(pixels));
+  const std::string stream = deflate_quickly(filter_rows(pixels));
   std::string png = "\x89PNG\r\n\x1A\n";
   append_chunk(png, "IHDR", big_endian(pixels.cols) + big_endian(pixels.rows) + format);
   if (dpi > 0) {

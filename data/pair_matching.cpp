@@ -15,12 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 using Problems = std::vector<std::string>;
 
-struct NamedPage {
-  std::string name;
-  PageLocation where;
-  int pages_in_file;
-};
-
 // By the name in NFC, because macOS and Linux spell an accent differently.
 using PagesByName = std::map<std::string, NamedPage>;
 
@@ -93,7 +87,22 @@ std::vector<PairLocation> match_files(const fs::path& degraded, const fs::path& 
   return pairs;
 }
 
+void require_none(const Problems& problems, std::string message) {
+  if (problems.empty()) return;
+  for (const std::string& problem : problems) message += "\n  " + problem;
+  throw std::runtime_error(message);
+}
+
 }  // namespace
+
+std::vector<NamedPage> list_pages(const fs::path& root) {
+  Problems problems;
+  std::vector<NamedPage> pages;
+  for (const auto& [key, page] : name_pages(root, problems)) pages.push_back(page);
+  require_none(problems, fmt::format("cannot use the pages of {}:", root.string()));
+  std::sort(pages.begin(), pages.end(), [](const auto& a, const auto& b) { return natural_less(a.name, b.name); });
+  return pages;
+}
 
 std::vector<PairLocation> match_pairs(const fs::path& degraded, const fs::path& clean) {
   for (const fs::path& side : {degraded, clean}) {
@@ -109,11 +118,7 @@ std::vector<PairLocation> match_pairs(const fs::path& degraded, const fs::path& 
   if (!fs::is_directory(degraded)) keep_partners_of(inputs, targets);
   report_unpartnered(inputs, targets, clean, problems);
   report_unpartnered(targets, inputs, degraded, problems);
-  if (!problems.empty()) {
-    std::string message = fmt::format("cannot pair {} with {}:", degraded.string(), clean.string());
-    for (const std::string& problem : problems) message += "\n  " + problem;
-    throw std::runtime_error(message);
-  }
+  require_none(problems, fmt::format("cannot pair {} with {}:", degraded.string(), clean.string()));
 
   std::vector<PairLocation> pairs;
   for (const auto& [key, target] : targets) pairs.push_back({target.name, inputs.at(key).where, target.where});

@@ -15,8 +15,14 @@ struct PageLocation {
   int index = 0;  // of the page in the file, from 0
 };
 
-struct PairLocation {
+struct NamedPage {
   std::string name;  // the path below the folder, without extension; later pages end in -2, -3 …
+  PageLocation where;
+  int pages_in_file = 1;
+};
+
+struct PairLocation {
+  std::string name;  // of the clean page
   PageLocation degraded, clean;
 };
 
@@ -30,6 +36,9 @@ struct PagePair {
 struct PairSet {
   std::vector<PagePair> train, val, test;
 };
+
+// Every page of a folder or file, in natural order. Unreadable files and ambiguous names are an error.
+std::vector<NamedPage> list_pages(const std::filesystem::path& root);
 
 // Pairs the pages of two folders by name, whatever the extension, or those of two files in order. Decodes no pixels.
 // Later pages of a multi-page file also pair with files named "-2", "-3" …

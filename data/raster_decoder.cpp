@@ -4,7 +4,6 @@
 #include <magick/api.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 #include <opencv2/imgproc.hpp>
 #include <stdexcept>
@@ -12,6 +11,7 @@
 
 #include "data/decoder.h"
 #include "data/parallel.h"
+#include "data/tiff_directories.h"
 
 namespace inkmend {
 namespace {
@@ -76,12 +76,26 @@ cv::Mat to_8_bits(Image& image, bool grey) {
   return pixels;
 }
 
+std::string_view exif_of(const Image& image, std::string_view file) {
+  size_t size = 0;
+  if (const unsigned char* profile = GetImageProfile(&image, "EXIF", &size)) {
+    const std::string_view exif(reinterpret_cast<const char*>(profile), size);
+    return exif.substr(exif.starts_with("Exif\0\0"sv) ? 6 : 0);
+  }
+  if (coder_for(file) != "PNG") return {};
+  // GraphicsMagick drops this chunk.
+  const size_t chunk = file.substr(0, file.find("IDAT")).find("eXIf");
+  return chunk == file.npos ? ""sv : file.substr(chunk + 4);
+}
+
 // 1 to 8, as EXIF and TIFF number them.
-int orientation_of(const Image& image) {
-  const ImageAttribute* exif = GetImageAttribute(&image, "EXIF:Orientation");
-  const long stated = image.orientation == UndefinedOrientation && exif ? std::strtol(exif->value, nullptr, 10)
-                                                                        : static_cast<long>(image.orientation);
-  return stated >= 1 && stated <= 8 ? static_cast<int>(stated) : 1;
+int orientation_of(const Image& image, std::string_view file) {
+  int stated = image.orientation;
+  if (stated == UndefinedOrientation) {
+    const TiffDirectories exif = list_tiff_directories(exif_of(image, file));
+    if (!exif.found.empty()) stated = exif.found[0].orientation;
+  }
+  return stated >= 1 && stated <= 8 ? stated : 1;
 }
 
 cv::Mat upright(cv::Mat pixels, int orientation) {
@@ -100,45 +114,55 @@ double dpi_of(const Image& image) {
   return std::abs(dpi - std::round(dpi)) < 0.03 ? std::round(dpi) : dpi;
 }
 
+bool last_jpeg_scan_ends(std::string_view bytes) {
+  return bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) != bytes.npos;
+}
+
+// The fourth byte of an uncompressed BMP's pixel is padding, often zero.
+bool is_opaque_bmp(std::string_view bytes) { return bytes.starts_with("BM") && bytes.size() > 30 && bytes[30] == 0; }
+
 class RasterDecoder final : public Decoder {
  public:
-  explicit RasterDecoder(MappedFile file) : file_(std::move(file)), coder_(coder_for(file_.bytes())) {
-    const SerialOpenMp serial;
-    const Images headers = decode(PingBlob, 0, 0);
-    for (const Image* page = headers.get(); page; page = page->next) sizes_.emplace_back(page->columns, page->rows);
-  }
+  explicit RasterDecoder(MappedFile file)
+      : file_(std::move(file)),
+        coder_(coder_for(file_.bytes())),
+        pages_(coder_ == "TIFF" ? pages_of_tiff(file_.bytes()) : std::vector{0}) {}
 
-  int page_count() const override { return static_cast<int>(sizes_.size()); }
+  int page_count() const override { return static_cast<int>(pages_.size()); }
 
   Page read(int index, bool grey) const override {
-    require_within_pixel_limit(sizes_[index].width, sizes_[index].height);
     const SerialOpenMp serial;
-    const Images images = decode(BlobToImage, index, 1);
-    Image& image = *GetLastImageInList(images.get());
-    return {upright(to_8_bits(image, grey), orientation_of(image)), dpi_of(image)};
+    const Images header = decode(PingBlob, pages_[index]);
+    require_within_pixel_limit(static_cast<double>(header->columns), static_cast<double>(header->rows));
+    const Images image = decode(BlobToImage, pages_[index]);
+    if (is_opaque_bmp(file_.bytes())) image->matte = MagickFalse;
+    return {upright(to_8_bits(*image, grey), orientation_of(*image, file_.bytes())), dpi_of(*image)};
   }
 
  private:
-  // A `count` of 0 takes all pages.
-  Images decode(decltype(&BlobToImage) reader, int first, int count) const {
+  Images decode(decltype(&BlobToImage) reader, int index) const {
     static std::once_flag started;
     std::call_once(started, [] { InitializeMagickEx(nullptr, MAGICK_OPT_NO_SIGNAL_HANDER, nullptr); });
 
     const std::unique_ptr<ImageInfo, decltype(&DestroyImageInfo)> info(CloneImageInfo(nullptr), DestroyImageInfo);
     *fmt::format_to(info->magick, "{}", coder_) = '\0';
     *fmt::format_to(info->filename, "{}:", coder_) = '\0';
-    info->subimage = first;
-    info->subrange = count;
+    info->subimage = index;
+    info->subrange = 1;
     Complaint complaint;
     Images images(reader(info.get(), file_.bytes().data(), file_.bytes().size(), &complaint), DestroyImageList);
     if (images) GetImageException(images.get(), &complaint);
     if (!images || complaint.lost_pixels()) fail_as_damaged(complaint.text());
+    // Only the first warning is kept, and a harmless one may hide that the data ran out.
+    if (coder_ == "JPEG" && complaint.severity != UndefinedException && !last_jpeg_scan_ends(file_.bytes())) {
+      fail_as_damaged("no end-of-image mark");
+    }
     return images;
   }
 
   MappedFile file_;
   std::string_view coder_;
-  std::vector<cv::Size2d> sizes_;
+  std::vector<int> pages_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <glib.h>
 
+#include <optional>
 #include <stdexcept>
 
 #include "data/decoder.h"
@@ -31,6 +32,14 @@ std::string with_unix_line_ends(std::string_view text) {
   return lines;
 }
 
+std::optional<std::filesystem::path> find_transcript(const std::filesystem::path& folder, std::string_view name) {
+  for (const char* extension : {".txt", ".TXT", ".gt.txt"}) {
+    const auto path = folder / std::string(name).append(extension);
+    if (std::filesystem::exists(path)) return path;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string read_transcript(const std::filesystem::path& path) {
@@ -42,17 +51,33 @@ std::string read_transcript(const std::filesystem::path& path) {
 }
 
 std::string read_transcript_of(const std::filesystem::path& folder, std::string_view name) {
-  for (const char* extension : {".txt", ".TXT", ".gt.txt"}) {
-    const auto path = folder / std::string(name).append(extension);
-    if (std::filesystem::exists(path)) return read_transcript(path);
-  }
+  if (const auto path = find_transcript(folder, name)) return read_transcript(*path);
   throw std::runtime_error(fmt::format("page {} has no transcript; add {}.txt", name, (folder / name).string()));
+}
+
+bool has_transcript(const std::filesystem::path& folder, std::string_view name) {
+  return find_transcript(folder, name).has_value();
 }
 
 std::string to_nfc(const std::string& text) {
   if (!g_utf8_validate_len(text.data(), text.size(), nullptr)) return text;
   g_autofree char* composed = g_utf8_normalize(text.c_str(), -1, G_NORMALIZE_NFC);
   return composed;
+}
+
+std::string collapse_spaces(std::string_view text) {
+  if (text.empty()) return {};
+  g_autofree char* valid = g_utf8_make_valid(text.data(), static_cast<gssize>(text.size()));
+  std::string collapsed;
+  for (const char* at = valid; *at; at = g_utf8_next_char(at)) {
+    if (!g_unichar_isspace(g_utf8_get_char(at))) {
+      collapsed.append(at, g_utf8_next_char(at) - at);
+    } else if (!collapsed.empty() && collapsed.back() != ' ') {
+      collapsed += ' ';
+    }
+  }
+  if (collapsed.ends_with(' ')) collapsed.pop_back();
+  return collapsed;
 }
 
 }  // namespace inkmend

@@ -1,0 +1,162 @@
+#include "data/hdf5_group.h"
+
+#include <hdf5.h>
+
+#include <array>
+#include <cerrno>
+#include <stdexcept>
+#include <system_error>
+
+#include "data/deflate.h"
+#include "data/page_reader.h"
+
+namespace inkmend {
+namespace {
+
+template <class Result>
+Result checked(Result result) {
+  if (result >= 0) return result;
+  for (const int reason : {ENOSPC, EDQUOT, EFBIG, EACCES, EROFS}) {
+    if (errno == reason) throw std::system_error(reason, std::generic_category());
+  }
+  std::string reason = "HDF5 failed";
+  const auto keep_innermost = [](unsigned, const H5E_error2_t* error, void* text) -> herr_t {
+    if (error->desc) *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep_innermost, &reason);
+  throw std::runtime_error(reason);
+}
+
+}  // namespace
+
+struct Hdf5Handle {
+  explicit Hdf5Handle(hid_t opened) : id(checked(opened)) {}
+  Hdf5Handle(const Hdf5Handle&) = delete;
+  Hdf5Handle& operator=(const Hdf5Handle&) = delete;
+  ~Hdf5Handle() { H5Idec_ref(id); }
+  operator hid_t() const { return id; }  // NOLINT(google-explicit-constructor)
+  const hid_t id;
+};
+
+namespace {
+
+using Handle = Hdf5Handle;
+
+void start_library() {
+  H5dont_atexit();  // its exit handler crashes on a file that could not be written
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  errno = 0;
+}
+
+// Files appear by renaming, so they need no lock, which many cluster file systems refuse.
+hid_t without_locking() {
+  const hid_t access = checked(H5Pcreate(H5P_FILE_ACCESS));
+  H5Pset_file_locking(access, false, true);
+  return access;
+}
+
+hid_t utf8_type() {
+  const hid_t type = checked(H5Tcopy(H5T_C_S1));
+  H5Tset_size(type, H5T_VARIABLE);
+  H5Tset_cset(type, H5T_CSET_UTF8);
+  return type;
+}
+
+void write_attribute(hid_t owner, const std::string& name, hid_t type, const void* value) {
+  const Handle scalar(H5Screate(H5S_SCALAR));
+  checked(H5Awrite(Handle(H5Acreate2(owner, name.c_str(), type, scalar, H5P_DEFAULT, H5P_DEFAULT)), type, value));
+}
+
+void read_attribute(hid_t owner, const std::string& name, hid_t type, void* value) {
+  const Handle attribute(H5Aopen(owner, name.c_str(), H5P_DEFAULT));
+  if (H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) {
+    throw std::runtime_error(name + " is not a single value");
+  }
+  checked(H5Aread(attribute, type, value));
+}
+
+}  // namespace
+
+PackedImage::PackedImage(const cv::Mat& pixels)
+    : size(pixels.size()), channels(pixels.channels()), zlib_stream(deflate_quickly(pixels)) {}
+
+Hdf5Group::Hdf5Group(int64_t id) : handle_(std::make_shared<const Handle>(id)) {}
+
+Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
+  start_library();
+  return Hdf5Group(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, Handle(without_locking())));
+}
+
+Hdf5Group Hdf5Group::open_file(const std::filesystem::path& path) {
+  start_library();
+  return Hdf5Group(H5Fopen(path.c_str(), H5F_ACC_RDONLY, Handle(without_locking())));
+}
+
+Hdf5Group Hdf5Group::create_group(const std::string& name) const {
+  return Hdf5Group(H5Gcreate2(*handle_, name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+}
+
+Hdf5Group Hdf5Group::group(const std::string& name) const {
+  return Hdf5Group(H5Gopen2(*handle_, name.c_str(), H5P_DEFAULT));
+}
+
+int Hdf5Group::size() const {
+  H5G_info_t info;
+  checked(H5Gget_info(*handle_, &info));
+  return static_cast<int>(info.nlinks);
+}
+
+void Hdf5Group::flush() const { checked(H5Fflush(*handle_, H5F_SCOPE_LOCAL)); }
+
+void Hdf5Group::set(const std::string& name, double value) const {
+  write_attribute(*handle_, name, H5T_NATIVE_DOUBLE, &value);
+}
+
+void Hdf5Group::set(const std::string& name, const std::string& text) const {
+  const char* start = text.c_str();
+  write_attribute(*handle_, name, Handle(utf8_type()), static_cast<const void*>(&start));
+}
+
+bool Hdf5Group::has(const std::string& name) const { return checked(H5Aexists(*handle_, name.c_str())) > 0; }
+
+double Hdf5Group::number(const std::string& name) const {
+  double value = 0;
+  read_attribute(*handle_, name, H5T_NATIVE_DOUBLE, &value);
+  return value;
+}
+
+std::string Hdf5Group::text(const std::string& name) const {
+  char* start = nullptr;
+  read_attribute(*handle_, name, Handle(utf8_type()), static_cast<void*>(&start));
+  const std::unique_ptr<char, decltype(&H5free_memory)> owner(start, H5free_memory);
+  return start ? start : "";
+}
+
+void Hdf5Group::write_image(const std::string& name, const PackedImage& image) const {
+  const int rank = image.channels == 1 ? 2 : 3;
+  const std::array<hsize_t, 3> shape{static_cast<hsize_t>(image.size.height), static_cast<hsize_t>(image.size.width),
+                                     3};
+  const std::array<hsize_t, 3> origin{};
+  const Handle layout(H5Pcreate(H5P_DATASET_CREATE)), space(H5Screate_simple(rank, shape.data(), nullptr));
+  checked(H5Pset_chunk(layout, rank, shape.data()));
+  checked(H5Pset_deflate(layout, 1));
+  checked(H5Pset_obj_track_times(layout, false));
+  const Handle dataset(H5Dcreate2(*handle_, name.c_str(), H5T_STD_U8LE, space, H5P_DEFAULT, layout, H5P_DEFAULT));
+  checked(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, origin.data(), image.zlib_stream.size(), image.zlib_stream.data()));
+}
+
+cv::Mat Hdf5Group::read_image(const std::string& name) const {
+  const Handle dataset(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT)), space(H5Dget_space(dataset));
+  std::array<hsize_t, H5S_MAX_RANK> shape{};
+  const int rank = checked(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
+  const double area = static_cast<double>(shape[0]) * static_cast<double>(shape[1]);
+  if ((rank != 2 && (rank != 3 || shape[2] != 3)) || area == 0 || area > kMaxPagePixels) {
+    throw std::runtime_error(name + " is not a grey or RGB page");
+  }
+  cv::Mat pixels(static_cast<int>(shape[0]), static_cast<int>(shape[1]), rank == 2 ? CV_8UC1 : CV_8UC3);
+  checked(H5Dread(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, pixels.data));
+  return pixels;
+}
+
+}  // namespace inkmend

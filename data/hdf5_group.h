@@ -1,0 +1,47 @@
+// The few things that datasets store in HDF5. Failures throw std::runtime_error with the library's reason.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <opencv2/core/mat.hpp>
+#include <string>
+
+namespace inkmend {
+
+// An 8-bit image, already deflated. HDF5 would compress on one thread; this way any thread can.
+struct PackedImage {
+  explicit PackedImage(const cv::Mat& pixels);
+  cv::Size size;
+  int channels;
+  std::string zlib_stream;
+};
+
+// A file or a group in it. No times are stored, so the same calls give the same bytes.
+class Hdf5Group {
+ public:
+  static Hdf5Group create_file(const std::filesystem::path& path);
+  static Hdf5Group open_file(const std::filesystem::path& path);
+
+  Hdf5Group create_group(const std::string& name) const;
+  Hdf5Group group(const std::string& name) const;
+  int size() const;  // how many groups and datasets it holds
+  void flush() const;
+
+  // Attributes.
+  void set(const std::string& name, double value) const;
+  void set(const std::string& name, const std::string& text) const;
+  bool has(const std::string& name) const;
+  double number(const std::string& name) const;
+  std::string text(const std::string& name) const;
+
+  // Datasets of [height, width] or [height, width, 3] bytes.
+  void write_image(const std::string& name, const PackedImage& image) const;
+  cv::Mat read_image(const std::string& name) const;
+
+ private:
+  explicit Hdf5Group(int64_t id);
+  std::shared_ptr<const struct Hdf5Handle> handle_;
+};
+
+}  // namespace inkmend

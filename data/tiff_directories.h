@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace inkmend {
+
+struct TiffDirectory {
+  bool is_thumbnail = false;
+  bool is_lab = false;  // CIELAB colour
+  int orientation = 0;  // 1 to 8; 0 if not stated
+};
+
+struct TiffDirectories {
+  std::vector<TiffDirectory> found;
+  bool whole = false;  // false if a directory, or a value that one points to, lies past the end
+};
+
+// Walks a TIFF file, or an EXIF block, which has the same structure. GraphicsMagick takes a directory that is cut off
+// for the end of the file, and a palette that is cut off for none.
+TiffDirectories list_tiff_directories(std::string_view bytes);
+
+// The directories of a TIFF file that are pages: all but the thumbnails that follow the first. A cut file is an error.
+std::vector<int> pages_of_tiff(std::string_view bytes);
+
+}  // namespace inkmend
