@@ -72,7 +72,7 @@ cv::Mat flakes(cv::Size size, double stroke, double breakage, cv::RNG& random) {
   cv::Mat weakness = smooth_noise(size, {1.2 * stroke, 1.2 * stroke}, random);
   weakness += 0.4 * smooth_noise(size, {40 * stroke, 25 * stroke}, random);
   const double threshold = 4 - 3 * std::sqrt(breakage);
-  return ramp(weakness, threshold, threshold + 0.4);
+  return std::min(1.0, 2 * breakage) * ramp(weakness, threshold, threshold + 0.4);
 }
 
 // 1 where something has rubbed along the leaf.
@@ -114,8 +114,8 @@ Degraded blur_page(const cv::Mat& clean, double severity, cv::RNG& random) {
   enum Kind { kDefocus, kMotion, kBoth };
   const int kind = random.uniform(0, 3);
   const double stroke = stroke_width_of(clean), reach = severity * stroke * (kind == kBoth ? 0.8 : 1);
-  const double radius = kind == kMotion ? 0 : reach * random.uniform(0.9, 1.4);
-  const double length = kind == kDefocus ? 0 : reach * random.uniform(2.2, 3.8);
+  const double radius = kind == kMotion ? 0 : reach * random.uniform(1.35, 1.75);
+  const double length = kind == kDefocus ? 0 : reach * random.uniform(3.5, 4.7);
   const double angle = kind == kDefocus ? 0 : random.uniform(0.0, 180.0);
   const double noise = severity * random.uniform(0.004, 0.012);
 
@@ -135,10 +135,10 @@ Degraded blur_page(const cv::Mat& clean, double severity, cv::RNG& random) {
 Degraded age_page(const cv::Mat& clean, double severity, cv::RNG& random) {
   const cv::Size size = clean.size();
   const double stroke = stroke_width_of(clean);
-  const double fading = severity * random.uniform(0.55, 0.75), breakage = severity * random.uniform(0.6, 0.9);
-  const double ageing = std::min(0.7, severity * random.uniform(0.15, 0.3));
+  const double fading = severity * random.uniform(0.55, 0.65), breakage = severity * random.uniform(0.65, 0.8);
+  const double ageing = std::min(0.7, severity * random.uniform(0.1, 0.18));
   const int scuff_count = cvRound(severity * random.uniform(1e-4, 3e-4) * size.area() / (stroke * stroke));
-  const double blur = severity * stroke * random.uniform(0.12, 0.22), noise = severity * random.uniform(0.004, 0.01);
+  const double blur = severity * stroke * random.uniform(0.35, 0.5), noise = severity * random.uniform(0.004, 0.01);
 
   cv::Mat kept = ink_after_fading(size, stroke, fading, random);
   kept = kept.mul(1 - 0.9 * flakes(size, stroke, breakage, random));

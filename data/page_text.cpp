@@ -9,6 +9,7 @@ namespace {
 
 using Letters = std::string_view;
 
+constexpr size_t kLongestWord = 100;  // bytes
 constexpr Letters kTsheg = "་", kShad = "།";
 
 // What may stand before the vowel. An entry that is repeated is drawn more often.
@@ -42,7 +43,6 @@ std::string made_up_syllable(cv::RNG& random) {
 
 // The first start of a word or syllable from `at` on; in a script without either, of a letter.
 size_t next_start(std::string_view text, size_t at) {
-  constexpr size_t kLongestWord = 100;
   size_t letter = text.size();
   for (size_t i = at; i < std::min(text.size(), at + kLongestWord); ++i) {
     const bool continues_a_character = (text[i] & 0xC0) == 0x80;
@@ -50,6 +50,7 @@ size_t next_start(std::string_view text, size_t at) {
     if (i == 0 || text[i - 1] == ' ' || text.substr(0, i).ends_with(kTsheg)) return i;
     letter = std::min(letter, i);
   }
+  if (at + kLongestWord >= text.size()) return text.size();
   while (at < text.size() && (text[at] & 0xC0) == 0x80) ++at;
   return letter < text.size() ? letter : at;
 }
@@ -76,7 +77,7 @@ std::string made_up_tibetan(size_t bytes, cv::RNG& random) {
 }
 
 std::string passage_of(std::string_view text, Split split, size_t bytes, cv::RNG& random) {
-  if (text.size() >= 10 * bytes) text = share_of(text, split);
+  if (text.size() >= 10 * std::max(bytes, 2 * kLongestWord)) text = share_of(text, split);
   size_t start = next_start(text, static_cast<size_t>(random.uniform(0.0, 1.0) * static_cast<double>(text.size())));
   std::string passage;
   while (passage.size() < bytes) {
