@@ -135,7 +135,7 @@ Degraded blur_page(const cv::Mat& clean, double severity, cv::RNG& random) {
 Degraded age_page(const cv::Mat& clean, double severity, cv::RNG& random) {
   const cv::Size size = clean.size();
   const double stroke = stroke_width_of(clean);
-  const double fading = severity * random.uniform(0.55, 0.65), breakage = severity * random.uniform(0.65, 0.8);
+  const double fading = severity * random.uniform(0.55, 0.65), breakage = severity * random.uniform(0.72, 0.87);
   const double ageing = std::min(0.7, severity * random.uniform(0.1, 0.18));
   const int scuff_count = cvRound(severity * random.uniform(1e-4, 3e-4) * size.area() / (stroke * stroke));
   const double blur = severity * stroke * random.uniform(0.35, 0.5), noise = severity * random.uniform(0.004, 0.01);

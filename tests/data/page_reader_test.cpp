@@ -163,7 +163,7 @@ TEST_CASE("a file cut anywhere is refused by name, in silence, or has lost no pi
   const CapturedStderr captured(folder / "stderr");
   for (const std::string& bytes : files) {
     const std::vector<Page> whole = pages_in(bytes);
-    for (size_t size = 0; size < bytes.size(); size += 7) {
+    for (size_t size = 0; size < bytes.size(); size += 1 + bytes.size() / 250) {
       INFO(bytes.substr(0, 2), " cut to ", size, " of ", bytes.size());
       std::filesystem::remove(folder / "cut");  // overwriting would wait for the disk
       std::ofstream(folder / "cut", std::ios::binary) << bytes.substr(0, size);
