@@ -1,0 +1,2 @@
+inkmend_layer(autograd image_ops.cpp linear_ops.cpp loss_ops.cpp norm_ops.cpp tape.cpp tensor.cpp)
+target_link_libraries(inkmend_autograd PUBLIC inkmend_kernels)

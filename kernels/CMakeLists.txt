@@ -1,0 +1,37 @@
+# A folder OP of our own holds OP.cu and its twin OP_cpu.cpp.
+set(operations adamw fusion group_norm head layout masked_l1 pixel_shuffle sample ssim sum_rows)
+
+set(host_sources core/device.cpp core/memory_plan.cpp core/program.cpp core/recorder.cpp)
+set(cuda_sources cuda/cuda.cpp cuda/graph.cpp conv/conv_cudnn.cpp conv/cudnn_plan.cpp gemm/gemm_cublas.cpp)
+set(twin_sources)
+foreach(op IN LISTS operations)
+  list(APPEND cuda_sources ${op}/${op}.cu)
+  list(APPEND twin_sources ${op}/${op}_cpu.cpp)
+endforeach()
+
+add_library(inkmend_simd INTERFACE)
+target_compile_options(inkmend_simd INTERFACE -ffp-contract=fast -fno-math-errno -Wno-psabi)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(inkmend_simd INTERFACE -mavx2 -mfma)
+endif()
+
+add_library(inkmend_cpu_twins OBJECT ${twin_sources})
+target_link_libraries(inkmend_cpu_twins PRIVATE inkmend_simd)
+add_library(inkmend_cpu_libraries OBJECT cpu/cpu.cpp conv/conv_cpu.cpp gemm/gemm_cpu.cpp)
+foreach(part inkmend_cpu_twins inkmend_cpu_libraries)
+  inkmend_expose(${part} kernels)
+  target_link_libraries(${part} PUBLIC fmt::fmt inkmend::dnnl OpenMP::OpenMP_CXX PRIVATE inkmend_warnings)
+endforeach()
+
+inkmend_layer(kernels ${host_sources})
+target_link_libraries(inkmend_kernels PRIVATE inkmend_cpu_twins inkmend_cpu_libraries)
+if(INKMEND_CUDA)
+  target_sources(inkmend_kernels PRIVATE ${cuda_sources})
+  target_compile_definitions(inkmend_kernels PUBLIC INKMEND_WITH_CUDA)
+  target_link_libraries(inkmend_kernels PRIVATE CUDA::cudart_static CUDA::cublasLt inkmend::cudnn)
+endif()
+
+# The emulator in tests/ compiles these again.
+set(emulated ${host_sources} ${cuda_sources})
+list(TRANSFORM emulated PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(INKMEND_EMULATED_SOURCES ${emulated} PARENT_SCOPE)

@@ -1,0 +1,16 @@
+// Operations on images, which are float32 planes, and between images and activations.
+#pragma once
+#include "autograd/tape.h"
+
+namespace inkmend {
+
+// The channels of one or two batches of `images` images, padded to a pack, as a network's input.
+Var interleave(Tape& t, int images, const Tensor& first, const Tensor& second = {});
+
+// sigmoid(w·x + b) as an image. `weights` is w, then b in a pack of its own.
+Var sigmoid_head(Tape& t, const Var& x, Weight weights);
+
+// mask·raw + (1 − mask)·blank.
+Var fuse(Tape& t, const Var& raw, const Tensor& blank, const Tensor& mask);
+
+}  // namespace inkmend

@@ -1,0 +1,73 @@
+#include "autograd/linear_ops.h"
+
+#include "kernels/conv/conv.h"
+#include "kernels/gemm/gemm.h"
+#include "kernels/pixel_shuffle/pixel_shuffle.h"
+
+namespace inkmend {
+namespace {
+
+Shape with_channels(Shape shape, int channels) { return {shape.n, shape.h, shape.w, channels}; }
+Matrix matrix(const Tensor& x, bool transposed = false) { return {x.data, x.stride, transposed}; }
+
+ShuffleSides sides(const Tensor& coarse, const Tensor& fine) {
+  return {coarse.type, coarse.shape, fine.shape.c, coarse.strided(), fine.strided()};
+}
+
+}  // namespace
+
+Var conv(Tape& t, const Var& x, Weight weight, int size) {
+  const int outputs = weight.count / (size * size * x.shape().c);
+  const auto pass = [=, type = x.value.type, shape = x.shape()](ConvPass which) {
+    return ConvShape{which, type, shape, outputs, size};
+  };
+  const Tensor y = t.make(with_channels(x.shape(), outputs));
+  t.run(Conv{pass(ConvPass::Forward), x.value.dense(), t.operand(weight), y.dense()});
+  return t.result(y, [=, &t](const Tensor& dy) {
+    t.recorder().aside([&] {
+      t.run(Conv{pass(ConvPass::WeightGradient), x.value.dense(), t.gradient(weight), dy.dense()});
+    });
+    if (!x.gradient) return;
+    const Tensor dx = t.make(x.shape());
+    t.run(Conv{pass(ConvPass::InputGradient), dx.dense(), t.operand(weight), dy.dense()});
+    t.add_gradient(x.gradient, dx);
+  });
+}
+
+Var linear(Tape& t, const Var& x, Weight weight) {
+  const DType type = t.precision();
+  const int pixels = x.shape().pixels(), inputs = x.shape().c, outputs = weight.count / inputs;
+  const Tensor y = t.make(with_channels(x.shape(), outputs));
+  t.run(Gemm{type, type, pixels, outputs, inputs, matrix(x.value), {t.operand(weight), inputs, true}, matrix(y)});
+  return t.result(y, [=, &t](const Tensor& dy) {
+    t.recorder().aside([&] {
+      t.run(Gemm{
+          type, DType::F32, outputs, inputs, pixels, matrix(dy, true), matrix(x.value), {t.gradient(weight), inputs}});
+    });
+    const Tensor dx = t.make(x.shape());
+    t.run(Gemm{type, type, pixels, inputs, outputs, matrix(dy), {t.operand(weight), inputs}, matrix(dx)});
+    t.add_gradient(x.gradient, dx);
+  });
+}
+
+Var pixel_shuffle(Tape& t, const Var& x, Weight bias, const Tensor& into) {
+  t.run(PixelShuffle{sides(x.value, into), bias.count > 0 ? t.values(bias) : nullptr});
+  return t.result(into, [&t, bias, shape = x.shape(), slot = x.gradient](const Tensor& dy) {
+    const Tensor dx = t.make(shape);
+    const int chunks = t.recorder().chunks(1, shape.pixels(), kMaxChannels / dy.shape.c, 4);
+    const Tensor sums = bias.count > 0 ? t.floats(chunks, bias.count) : Tensor{};
+    t.run(PixelUnshuffle{sides(dx, dy), {sums.floats(), chunks}});
+    if (sums) t.sum_gradient(bias, sums);
+    t.add_gradient(slot, dx);
+  });
+}
+
+Var Concatenation::join(Tape& t, const Var& first, const Var& second) const {
+  return t.result(whole_, [&t, left = first.gradient, right = second.gradient](const Tensor& dy) {
+    const int half = dy.shape.c / 2;
+    t.add_gradient(left, dy.channels(0, half));
+    t.add_gradient(right, dy.channels(half, half));
+  });
+}
+
+}  // namespace inkmend

@@ -1,0 +1,29 @@
+#include "autograd/norm_ops.h"
+
+#include "kernels/group_norm/group_norm.h"
+
+namespace inkmend {
+
+Normalised group_norm_relu(Tape& t, const Var& x, Weight affine, bool pool, const Tensor& into) {
+  const Shape s = x.shape();
+  const int chunks = t.recorder().chunks(s.n, divide_up(s.area(), 4), kMaxChannels / s.c, 4);
+  const int slots = s.n * chunks * kGroups;
+  const Tensor scales = t.floats(s.n * kGroups, sizeof(GroupScale) / sizeof(float));
+  const Tensor moments = t.floats(slots, sizeof(GroupMoments) / sizeof(float));
+  const GroupNormInput in{x.value.type, s, x.value.dense(), t.values(affine), static_cast<GroupScale*>(scales.dense()),
+                          chunks};
+
+  const Tensor y = into ? into : t.make(s);
+  const Var pooled = pool ? t.variable(t.make({s.n, s.h / 2, s.w / 2, s.c})) : Var{};
+  t.run(GroupNormFwd{in, static_cast<GroupMoments*>(moments.dense()), y.strided(), pooled.value.data});
+  const Var full = t.result(y, [=, &t, kept = scales, pooled_slot = pooled.gradient](const Tensor& dy) {
+    const Tensor dpooled = pooled_slot ? std::exchange(*pooled_slot, {}) : Tensor{};
+    const Tensor dx = t.make(s), daffine = t.floats(s.n * chunks, 2 * s.c), group_sums = t.floats(slots, 2);
+    t.run(GroupNormBwd{in, dy.strided(), dpooled.dense(), daffine.floats(), group_sums.floats(), dx.dense()});
+    t.sum_gradient(affine, daffine);
+    t.add_gradient(x.gradient, dx);
+  });
+  return {full, pooled};
+}
+
+}  // namespace inkmend

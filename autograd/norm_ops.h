@@ -1,0 +1,14 @@
+#pragma once
+#include "autograd/tape.h"
+
+namespace inkmend {
+
+struct Normalised {
+  Var full, pooled;
+};
+
+// relu(GroupNorm(x)) over 8 groups, written to `into` if that is given; and, if `pool`, also its 2×2 max-pool, in which
+// case both results must be used. `affine` is [weight, bias] × channels.
+Normalised group_norm_relu(Tape& t, const Var& x, Weight affine, bool pool = false, const Tensor& into = {});
+
+}  // namespace inkmend

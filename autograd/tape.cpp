@@ -1,0 +1,87 @@
+#include "autograd/tape.h"
+
+#include <limits>
+
+#include "kernels/core/error.h"
+#include "kernels/layout/layout.h"
+#include "kernels/sum_rows/sum_rows.h"
+
+namespace inkmend {
+
+Tensor Tape::make(Shape shape, DType type) {
+  // Kernels index with 32 bits, and may step one block past the end before they test.
+  constexpr double kMaxElements = std::numeric_limits<int>::max() - (1 << 20);
+  if (static_cast<double>(shape.n) * shape.h * shape.w * shape.c > kMaxElements) {
+    fail("a tensor of {}x{}x{}x{} passes the limit of 2^31 values; use a smaller tile, patch or batch", shape.n,
+         shape.c, shape.h, shape.w);
+  }
+  Memory memory = recorder_.allocate(shape.size() * size_of(type));
+  std::byte* data = memory.get();
+  return {std::move(memory), data, shape, type, shape.c};
+}
+
+void* Tape::operand(Weight weight) const {
+  if (precision() == DType::F32) return buffers_.weights + weight.offset;
+  return buffers_.rounded_weights + weight.offset;
+}
+
+float* Tape::gradient(Weight weight) {
+  if (!written_weights_.insert(weight.offset).second) fail("a weight is used twice in one step");
+  return buffers_.gradients + weight.offset;
+}
+
+void Tape::sum_gradient(Weight weight, const Tensor& partials) {
+  recorder_.aside([&] { run(SumRows{{partials.floats(), partials.shape.pixels()}, weight.count, gradient(weight)}); });
+}
+
+Var Tape::variable(const Tensor& value) const { return {value, training() ? std::make_shared<Tensor>() : nullptr}; }
+
+void Tape::record(std::function<void()> backward) {
+  if (training()) closures_.push_back(std::move(backward));
+}
+
+Var Tape::result(const Tensor& value, Backward backward) {
+  Var result = variable(value);
+  record([slot = result.gradient, backward = std::move(backward)] {
+    if (*slot) backward(std::exchange(*slot, {}));
+  });
+  return result;
+}
+
+void Tape::add_gradient(const std::shared_ptr<Tensor>& slot, const Tensor& gradient) {
+  if (!slot) return;
+  if (!*slot) {
+    *slot = gradient;
+    return;
+  }
+  // Either may be shared with another slot, or be read on the side lane, so neither is overwritten.
+  const Tensor sum = make(gradient.shape, gradient.type);
+  run(AddChannels{sum.type, sum.shape.pixels(), sum.shape.c, slot->strided(), gradient.strided(), sum.strided()});
+  *slot = sum;
+}
+
+ImageGradient Tape::image_gradient(const Var& image) {
+  const bool add = static_cast<bool>(*image.gradient);
+  if (!add) *image.gradient = make(image.shape(), DType::F32);
+  return {image.gradient->floats(), add};
+}
+
+void Tape::add_loss(const Tensor& partials, double weight, std::function<void(const float*)> backward) {
+  const bool first = !loss_;
+  if (first) loss_ = floats(1);
+  const Tensor slope = floats(1);
+  run(AddLossTerm{
+      {partials.floats(), partials.shape.pixels()}, static_cast<float>(weight), first, loss_.floats(), slope.floats()});
+  record([slope, backward = std::move(backward)] { backward(slope.floats()); });
+}
+
+void Tape::backward() {
+  while (!closures_.empty()) {
+    const std::function<void()> closure = std::move(closures_.back());
+    closures_.pop_back();
+    closure();
+  }
+  recorder_.join();
+}
+
+}  // namespace inkmend

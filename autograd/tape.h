@@ -1,0 +1,63 @@
+// Reverse-mode differentiation. An operation records its forward launches at once, and leaves a closure that will
+// record its backward ones. A closure keeps alive only what it captures, and is dropped once it has run.
+#pragma once
+#include <set>
+
+#include "autograd/flat_buffers.h"
+#include "autograd/tensor.h"
+
+namespace inkmend {
+
+class Tape {
+ public:
+  using Backward = std::function<void(const Tensor& gradient)>;
+
+  // Without gradient buffers, nothing is kept for a backward pass.
+  Tape(Recorder& recorder, const FlatBuffers& buffers) : recorder_(recorder), buffers_(buffers) {}
+
+  bool training() const { return buffers_.gradients != nullptr; }
+  DType precision() const { return recorder_.device().precision(); }
+  Recorder& recorder() const { return recorder_; }
+  template <class Op>
+  void run(const Op& op) {
+    recorder_.run(op);
+  }
+
+  Tensor make(Shape shape, DType type);
+  Tensor make(Shape shape) { return make(shape, precision()); }
+  Tensor floats(int rows, int columns = 1) { return make({1, 1, rows, columns}, DType::F32); }
+
+  const float* values(Weight weight) const { return buffers_.weights + weight.offset; }
+  // In the type of the activations.
+  void* operand(Weight weight) const;
+  // The gradient is overwritten, so a weight may be used once in a step.
+  float* gradient(Weight weight);
+  // Sets the gradient to the sum of the rows of `partials`, on the side lane.
+  void sum_gradient(Weight weight, const Tensor& partials);
+
+  // Makes `value` differentiable. `backward` gets its gradient, and is skipped if nothing gave it one.
+  Var result(const Tensor& value, Backward backward);
+  // For operations with no result, or several.
+  Var variable(const Tensor& value) const;
+  void record(std::function<void()> backward);
+
+  void add_gradient(const std::shared_ptr<Tensor>& slot, const Tensor& gradient);
+  // For kernels that can add to an image's gradient in place.
+  ImageGradient image_gradient(const Var& image);
+
+  // Adds weight · Σ numerator / max(1, Σ denominator) to the loss, from `partials`, which has those two columns.
+  // `backward` gets the derivative of the loss by the numerator, as a scalar on the device.
+  void add_loss(const Tensor& partials, double weight, std::function<void(const float* slope)> backward);
+  const Tensor& loss() const { return loss_; }
+
+  void backward();
+
+ private:
+  Recorder& recorder_;
+  FlatBuffers buffers_;
+  std::vector<std::function<void()>> closures_;
+  std::set<int> written_weights_;
+  Tensor loss_;
+};
+
+}  // namespace inkmend

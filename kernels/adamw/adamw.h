@@ -1,0 +1,32 @@
+// One AdamW step with clipping, as PyTorch takes it, over flat buffers of a multiple of kPack floats.
+// Three launches: the gradient's squares, the step's scalars, the update. Memory sets the speed.
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+// Whatever changes from step to step lives on the device, since a graph freezes its arguments.
+struct StepState {
+  int64_t step = 0;
+  int32_t failed = 0;  // a loss or gradient was not finite; nothing changes from then on
+  float gradient_scale = 0, decay = 0, step_size = 0, second_correction = 0;
+};
+
+struct AdamW {
+  static constexpr const char* kName = "adamw";
+  int count;
+  float *weights, *first_moments, *second_moments;
+  const float* gradients;
+  Bf16* rounded_weights;  // or null
+  double beta1, beta2, epsilon, weight_decay, clip_norm;
+  const float *rates, *loss;
+  float* records;  // the loss and the gradient's norm of each step
+  StepState* state;
+  Partials squares;
+
+  Cost cost() const { return {int64_t{rounded_weights ? 34 : 32} * count}; }
+};
+void run(Cpu& cpu, const AdamW& op);
+void run(Cuda& gpu, const AdamW& op);
+
+}  // namespace inkmend

@@ -1,0 +1,67 @@
+// Takes down the launches and allocations of a program. Nothing runs while it is recorded.
+#pragma once
+#include <deque>
+#include <memory>
+
+#include "kernels/core/backend.h"
+#include "kernels/core/memory_plan.h"
+
+namespace inkmend {
+
+// Planned memory. Its life ends with its last reference, and later blocks may then take its place.
+using Memory = std::shared_ptr<std::byte>;
+
+template <class Op>
+void run_on(Backend& backend, const Op& op) {
+  if constexpr (kWithCuda) {
+    if (Cuda* gpu = backend.as_cuda()) return run(*gpu, op);
+  }
+  run(*backend.as_cpu(), op);
+}
+
+class Recorder {
+ public:
+  // `addresses` has one entry for each allocation. Without it, the recording only finds the lifetimes.
+  explicit Recorder(Device& device, std::vector<std::byte*> addresses = {})
+      : device_(device), addresses_(std::move(addresses)) {}
+
+  Device& device() const { return device_; }
+  Memory allocate(int64_t bytes);
+
+  template <class Op>
+  void run(const Op& op) {
+    add(Op::kName, op.cost(), [backend = &device_.backend(), op] { run_on(*backend, op); });
+  }
+
+  // Records `work` on the side lane. The main lane may use its results, or overwrite its inputs, only after join().
+  void aside(const std::function<void()>& work);
+  void join() { join_all_but(0); }
+
+  // Into how many chunks to cut each of `images` images of `items` items, to give each processor `depth` chunks
+  // without making any smaller than `least` items.
+  int chunks(int images, int items, int least, int depth) const;
+
+  std::vector<Launch> take_launches();
+  const std::vector<Lifetime>& lifetimes() const { return lifetimes_; }
+
+ private:
+  struct SideWork {
+    int last_launch;
+    std::vector<size_t> held;  // released blocks that this work may still be using
+  };
+
+  int now() const { return static_cast<int>(launches_.size()); }
+  void add(const char* name, Cost cost, std::function<void()> run);
+  void release(size_t block);
+  void join_all_but(size_t kept);
+
+  Device& device_;
+  std::vector<std::byte*> addresses_;
+  std::vector<Launch> launches_;
+  std::vector<Lifetime> lifetimes_;
+  Lane lane_ = Lane::Main;
+  int last_on_main_ = -1, main_awaits_ = -1;
+  std::deque<SideWork> unjoined_;
+};
+
+}  // namespace inkmend

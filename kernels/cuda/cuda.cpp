@@ -1,0 +1,93 @@
+#include "kernels/cuda/cuda.h"
+
+#include <cublasLt.h>
+#include <cudnn_graph.h>
+
+#include "kernels/core/error.h"
+
+namespace inkmend {
+
+void check(cudaError_t status, const char* action) {
+  if (status != cudaSuccess) fail("CUDA failed while {}: {}", action, cudaGetErrorString(status));
+}
+
+cudaStream_t current_stream(Cuda& gpu) { return gpu.stream(); }
+
+Event make_event(unsigned flags) {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, flags), "creating an event");
+  return Event(event);
+}
+
+Cuda::Cuda() {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, 0), "opening the GPU");
+  name_ = fmt::format("cuda ({})", properties.name);
+  processors_ = properties.multiProcessorCount;
+  int priority = -1;  // the main lane goes first
+  for (LaneState& lane : lanes_) {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority++), "creating a stream");
+    lane.stream.reset(stream);
+  }
+}
+
+size_t Cuda::free_bytes() const {
+  size_t free = 0, total = 0;
+  check(cudaMemGetInfo(&free, &total), "asking for the free memory");
+  return free;
+}
+
+Buffer Cuda::allocate(size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, bytes), fmt::format("allocating {} MB", bytes / 1000000).c_str());
+  return {static_cast<std::byte*>(memory), cudaFree};
+}
+
+Buffer Cuda::allocate_on_host(size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes), fmt::format("pinning {} MB of host memory", bytes / 1000000).c_str());
+  return {static_cast<std::byte*>(memory), cudaFreeHost};
+}
+
+void Cuda::copy(void* to, const void* from, size_t bytes) {
+  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying");
+  synchronize();
+}
+
+void Cuda::synchronize() { check(cudaStreamSynchronize(stream()), "running kernels"); }
+
+double Cuda::time(const std::function<void()>& work) {
+  const Event start = make_event(cudaEventDefault), stop = make_event(cudaEventDefault);
+  check(cudaEventRecord(start.get(), stream()), "timing");
+  work();
+  check(cudaEventRecord(stop.get(), stream()), "timing");
+  synchronize();
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()), "timing");
+  return milliseconds;
+}
+
+std::unique_ptr<Backend> make_cuda() { return std::make_unique<Cuda>(); }
+
+std::optional<std::string> probe_cuda() {
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    return fmt::format("there is no NVIDIA driver for CUDA {}", CUDART_VERSION / 1000);
+  }
+  if (status != cudaSuccess) return cudaGetErrorString(status);
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, 0), "opening the GPU");
+  if (properties.major < 8) return fmt::format("{} is older than compute capability 8.0", properties.name);
+  return std::nullopt;
+}
+
+std::vector<std::pair<std::string, std::string>> cuda_libraries() {
+  const auto dotted = [](size_t v) { return fmt::format("{}.{}.{}", v / 10000, v / 100 % 100, v % 100); };
+  return {{"CUDA", fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)},
+          {"cuDNN", dotted(cudnnGetVersion())},
+          {"cuBLASLt", dotted(cublasLtGetVersion())}};
+}
+
+}  // namespace inkmend

@@ -1,0 +1,29 @@
+// Template fusion: fused = m·raw + (1 − m)·blank. Layout: `count` float32 values each, m in [0, 1].
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+struct FusionFwd {
+  static constexpr const char* kName = "fusion";
+  int count;
+  const float *raw, *blank, *mask;
+  float* fused;
+
+  Cost cost() const { return {int64_t{16} * count}; }
+};
+void run(Cpu& cpu, const FusionFwd& op);
+void run(Cuda& gpu, const FusionFwd& op);
+
+struct FusionBwd {
+  static constexpr const char* kName = "fusion_bwd";
+  int count;
+  const float *mask, *dfused;
+  ImageGradient draw;
+
+  Cost cost() const { return {int64_t{draw.add ? 16 : 12} * count}; }
+};
+void run(Cpu& cpu, const FusionBwd& op);
+void run(Cuda& gpu, const FusionBwd& op);
+
+}  // namespace inkmend

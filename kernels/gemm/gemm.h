@@ -1,0 +1,39 @@
+#pragma once
+#include <vector>
+
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+// A row-major matrix, or one for each item of a batch. `transposed` means that memory holds its transpose.
+struct Matrix {
+  void* data = nullptr;
+  int stride = 0;
+  bool transposed = false;
+  int64_t batch_stride = 0;
+};
+
+// c[m, n] = a[m, k] · b[k, n] (+ addend), summed in float32. a and b have `type`; c and the addend, which is laid out
+// as c, have `result_type`. c is not transposed.
+struct Gemm {
+  static constexpr const char* kName = "gemm";
+  DType type, result_type;
+  int m, n, k;
+  Matrix a, b, c;
+  const void* addend = nullptr;
+  int batch = 1;
+
+  Cost cost() const {
+    const int64_t inputs = (int64_t{m} + n) * k * size_of(type), result = int64_t{m} * n * size_of(result_type);
+    return {batch * (inputs + (addend ? 2 : 1) * result), int64_t{2} * batch * m * n * k};
+  }
+  std::vector<int64_t> key() const {
+    std::vector<int64_t> key{static_cast<int>(type), static_cast<int>(result_type), m, n, k, batch, addend != nullptr};
+    for (const Matrix& x : {a, b, c}) key.insert(key.end(), {x.stride, x.transposed, x.batch_stride});
+    return key;
+  }
+};
+void run(Cpu& cpu, const Gemm& op);
+void run(Cuda& gpu, const Gemm& op);
+
+}  // namespace inkmend

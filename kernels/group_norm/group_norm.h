@@ -1,0 +1,59 @@
+// y = relu(GroupNorm(x)), and optionally its 2×2 max-pool. Each direction is two passes: one sums, one writes.
+// Layout: x and dx are dense NHWC; `affine` is [weight, bias] × channels. Each image is cut into `chunks` chunks.
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+constexpr int kGroups = 8;
+constexpr float kNormEpsilon = 1e-5F;
+
+// One chunk's share of one group.
+struct alignas(16) GroupMoments {
+  float count, mean, squares;  // the last is Σ (x − mean)²
+};
+
+struct GroupScale {
+  float mean, inverse_deviation;
+};
+
+struct GroupNormInput {
+  DType type;
+  Shape shape;
+  const void* x;
+  const float* affine;
+  GroupScale* scales;  // [images, groups]: written forwards, read backwards
+  int chunks;
+
+  int64_t bytes() const { return shape.size() * size_of(type); }
+};
+
+// Reads x twice and writes y, so memory sets the speed.
+struct GroupNormFwd {
+  static constexpr const char* kName = "group_norm";
+  GroupNormInput in;
+  GroupMoments* moments;  // [images, chunks, groups], for the second pass
+  Strided y;
+  void* pooled;  // dense, or null
+
+  Cost cost() const { return {3 * in.bytes() + (pooled ? in.bytes() / 4 : 0)}; }
+};
+void run(Cpu& cpu, const GroupNormFwd& op);
+void run(Cuda& gpu, const GroupNormFwd& op);
+
+// Recomputes the ReLU's and the pool's choices from x. Of equal maxima, the first in row order gets the gradient.
+struct GroupNormBwd {
+  static constexpr const char* kName = "group_norm_bwd";
+  GroupNormInput in;
+  Strided dy;
+  const void* dpooled;
+  float* daffine;     // [images × chunks, 2, channels], for SumRows
+  float* group_sums;  // [images, chunks, groups, 2], for the second pass
+  void* dx;
+
+  Cost cost() const { return {5 * in.bytes() + (dpooled ? in.bytes() / 2 : 0)}; }
+};
+void run(Cpu& cpu, const GroupNormBwd& op);
+void run(Cuda& gpu, const GroupNormBwd& op);
+
+}  // namespace inkmend

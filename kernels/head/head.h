@@ -1,0 +1,34 @@
+// y = sigmoid(w·x + b): a 1×1 convolution to one channel.
+// Layout: x and dx are dense NHWC; y and dy are float32, one value a pixel; `weights` is w, then b in a pack of its
+// own.
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+struct HeadFwd {
+  static constexpr const char* kName = "head";
+  DType type;
+  Shape shape;
+  const void* x;
+  const float* weights;
+  float* y;
+
+  Cost cost() const { return {(shape.c * size_of(type) + 4) * shape.pixels()}; }
+};
+void run(Cpu& cpu, const HeadFwd& op);
+void run(Cuda& gpu, const HeadFwd& op);
+
+struct HeadBwd {
+  static constexpr const char* kName = "head_bwd";
+  HeadFwd forward;
+  const float* dy;
+  void* dx;
+  Partials dweights;
+
+  Cost cost() const { return {2 * forward.cost().bytes}; }
+};
+void run(Cpu& cpu, const HeadBwd& op);
+void run(Cuda& gpu, const HeadBwd& op);
+
+}  // namespace inkmend

@@ -1,0 +1,50 @@
+// Copies between types and layouts.
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+// to = from, for a multiple of kPack values.
+struct Convert {
+  static constexpr const char* kName = "convert";
+  DType from_type, to_type;
+  const void* from;
+  void* to;
+  int64_t count;
+
+  Cost cost() const { return {count * (size_of(from_type) + size_of(to_type))}; }
+};
+void run(Cpu& cpu, const Convert& op);
+void run(Cuda& gpu, const Convert& op);
+
+// sum = a (+ b).
+struct AddChannels {
+  static constexpr const char* kName = "add";
+  DType type;
+  int pixels, channels;
+  Strided a, b{}, sum;
+
+  Cost cost() const { return {(b.data ? 3 : 2) * size_of(type) * pixels * channels}; }
+};
+void run(Cpu& cpu, const AddChannels& op);
+void run(Cuda& gpu, const AddChannels& op);
+
+struct Planes {
+  float* data = nullptr;
+  int channels = 0;
+};
+
+// The channels of one or two planar images, then zeros, as one pack a pixel.
+struct Interleave {
+  static constexpr const char* kName = "interleave";
+  DType type;
+  int images, area;
+  Planes first, second;
+  void* packed;
+
+  Cost cost() const { return {(4 * (first.channels + second.channels) + kPack * size_of(type)) * images * area}; }
+};
+void run(Cpu& cpu, const Interleave& op);
+void run(Cuda& gpu, const Interleave& op);
+
+}  // namespace inkmend

@@ -1,0 +1,39 @@
+// Σ m·|a − b| and Σ m, for AddLossTerm. Layout: float32 planes of `area` values, each cut into `chunks` chunks.
+#pragma once
+#include "kernels/core/mask.h"
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+struct MaskedL1Input {
+  int planes, area;
+  const float *a, *b;
+  Mask mask;
+
+  int64_t bytes(int more_images) const { return int64_t{4} * planes * area * (2 + (mask.data ? 1 : 0) + more_images); }
+};
+
+struct MaskedL1Fwd {
+  static constexpr const char* kName = "masked_l1";
+  MaskedL1Input in;
+  int chunks;
+  float* sums;  // [planes × chunks, 2]
+
+  Cost cost() const { return {in.bytes(0)}; }
+};
+void run(Cpu& cpu, const MaskedL1Fwd& op);
+void run(Cuda& gpu, const MaskedL1Fwd& op);
+
+// da (+)= slope·m·sign(a − b).
+struct MaskedL1Bwd {
+  static constexpr const char* kName = "masked_l1_bwd";
+  MaskedL1Input in;
+  const float* slope;
+  ImageGradient da;
+
+  Cost cost() const { return {in.bytes(da.add ? 2 : 1)}; }
+};
+void run(Cpu& cpu, const MaskedL1Bwd& op);
+void run(Cuda& gpu, const MaskedL1Bwd& op);
+
+}  // namespace inkmend

@@ -1,0 +1,24 @@
+#include <vector>
+
+#include "kernels/cpu/parallel.h"
+#include "kernels/pixel_shuffle/pixel_shuffle_math.h"
+
+namespace inkmend {
+
+void run(Cpu& cpu, const PixelShuffle& op) { run_each(cpu, op); }
+
+void run(Cpu&, const PixelUnshuffle& op) {
+  with_type(op.sides.type, [&]<class T>(T) {
+    parallel_for(op.channel_sums.rows, [op](int chunk) {
+      const int packs = op.sides.fine_channels / kPack;
+      std::vector<Pack> sums(packs);
+      const Range pixels = part_of(op.sides.coarse_shape.pixels(), op.channel_sums.rows, chunk);
+      for (int pixel = pixels.begin; pixel < pixels.end; ++pixel) {
+        for (int pack = 0; pack < packs; ++pack) sums[pack] += unshuffle_packs<T>(op.sides, pixel, pack * kPack);
+      }
+      if (op.channel_sums.sums) store_all(op.channel_sums.sums + chunk * packs * kPack, sums);
+    });
+  });
+}
+
+}  // namespace inkmend

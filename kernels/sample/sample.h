@@ -1,0 +1,38 @@
+// Cuts a batch of square patches from pages of bytes, as float32 planes in [0, 1]. Where a patch lies depends only on
+// the seed, the step and its index in the batch.
+#pragma once
+#include "kernels/core/op.h"
+#include "kernels/layout/layout.h"
+
+namespace inkmend {
+
+constexpr int kPageRoles = 4;  // degraded, clean, blank and mask, all cut at the same place
+// Pixels are fetched as aligned words, so this many readable bytes follow the last page.
+constexpr int kPagePadding = 16;
+
+// Each role's channels are consecutive planes of height × width bytes.
+struct PageEntry {
+  int64_t offsets[kPageRoles];
+  int height, width;
+};
+
+struct SamplePatches {
+  static constexpr const char* kName = "sample";
+  const uint8_t* pixels;
+  const PageEntry* pages;
+  int page_count;
+  bool pages_in_turn;  // rather than at random
+  uint64_t seed;
+  const int64_t* step;
+  int batch, side;
+  Planes patches[kPageRoles];
+
+  constexpr int planes_a_patch() const {
+    return patches[0].channels + patches[1].channels + patches[2].channels + patches[3].channels;
+  }
+  Cost cost() const { return {int64_t{5} * batch * planes_a_patch() * side * side}; }
+};
+void run(Cpu& cpu, const SamplePatches& op);
+void run(Cuda& gpu, const SamplePatches& op);
+
+}  // namespace inkmend

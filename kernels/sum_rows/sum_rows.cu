@@ -1,0 +1,41 @@
+#include "kernels/cuda/reduce.h"
+#include "kernels/sum_rows/sum_rows.h"
+
+namespace inkmend {
+namespace {
+
+// A block takes a strip of columns. Many rows call for narrow strips, so that more threads share them.
+constexpr int strip_width(int rows) { return rows > 64 ? 32 : rows > 8 ? 256 : kMaxChannels; }
+
+__global__ void __launch_bounds__(kThreads) sum_rows_kernel(const SumRows op) {
+  const int strip = strip_width(op.partials.rows), first = block_x() * strip;
+  const Columns at(min(strip, op.columns - first));
+  Pack sum[1] = {};
+  at.forwards({0, op.partials.rows},
+              [&](int row) { sum[0] += load(op.partials.sums + row * op.columns + first + at.channel); });
+  at.add_rows(sum, shared_floats());
+  copy_by_block(op.sums + first, shared_floats(), at.channels);
+}
+
+__global__ void __launch_bounds__(kThreads) loss_term_kernel(const AddLossTerm op) {
+  float numerator = 0, denominator = 0;
+  for (int row = thread_index(); row < op.partials.rows; row += kThreads) {
+    numerator += op.partials.sums[2 * row];
+    denominator += op.partials.sums[2 * row + 1];
+  }
+  numerator = block_sum(numerator, shared_floats());
+  denominator = block_sum(denominator, shared_floats() + kWarps);
+  if (thread_index() == 0) op.finish(numerator, denominator);
+}
+
+}  // namespace
+
+void run(Cuda& gpu, const SumRows& op) {
+  launch(gpu, sum_rows_kernel,
+         {.x = divide_up(op.columns, strip_width(op.partials.rows)), .shared_floats = Columns::shared_floats_for(1)},
+         op);
+}
+
+void run(Cuda& gpu, const AddLossTerm& op) { launch(gpu, loss_term_kernel, {.shared_floats = 2 * kWarps}, op); }
+
+}  // namespace inkmend

@@ -1,0 +1,37 @@
+// The second half of every reduction: adding the chunks' partial sums in a fixed order.
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+// sums[column] = Σ partials[row, column], for a multiple of kPack columns.
+struct SumRows {
+  static constexpr const char* kName = "sum_rows";
+  Partials partials;
+  int columns;
+  float* sums;
+
+  Cost cost() const { return {int64_t{4} * (partials.rows + 1) * columns}; }
+};
+void run(Cpu& cpu, const SumRows& op);
+void run(Cuda& gpu, const SumRows& op);
+
+// From rows of (numerator, denominator): loss (+)= weight · Σ numerator / max(1, Σ denominator). `slope` gets the
+// derivative of the loss by the numerator, for the term's backward pass.
+struct AddLossTerm {
+  static constexpr const char* kName = "loss_term";
+  Partials partials;
+  float weight;
+  bool first;
+  float *loss, *slope;
+
+  Cost cost() const { return {int64_t{8} * partials.rows + 12}; }
+  constexpr void finish(float numerator, float denominator) const {
+    *slope = weight / (denominator > 1 ? denominator : 1);
+    *loss = (first ? 0 : *loss) + *slope * numerator;
+  }
+};
+void run(Cpu& cpu, const AddLossTerm& op);
+void run(Cuda& gpu, const AddLossTerm& op);
+
+}  // namespace inkmend

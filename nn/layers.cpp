@@ -1,0 +1,38 @@
+#include "nn/layers.h"
+
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+Weight conv_weight(const Scope& scope, int inputs, int outputs, int size) {
+  const int64_t padded = pad_to_pack(inputs), taps = int64_t{size} * size;
+  const Weight weight = scope.reserve(pad_to_pack(outputs) * taps * padded);
+  scope.name("weight", {outputs, inputs, size, size}, weight.offset, Initial::for_fan_in(inputs * taps),
+             {{outputs, taps * padded}, {inputs, 1}, {taps, padded}});
+  return weight;
+}
+
+Weight norm_weights(const Scope& scope, int channels) {
+  const Weight both = scope.reserve(2 * channels);
+  scope.name("weight", {channels}, both.offset, {.centre = 1});
+  scope.name("bias", {channels}, both.offset + channels, {});
+  return both;
+}
+
+Weight head_weights(const Scope& scope, int channels) {
+  const Weight both = scope.reserve(channels + 1);
+  scope.name("weight", {1, channels, 1, 1}, both.offset, Initial::for_fan_in(channels));
+  scope.name("bias", {1}, both.offset + channels, Initial::for_fan_in(channels));
+  return both;
+}
+
+UpWeights up_weights(const Scope& scope, int inputs, int outputs) {
+  const int64_t columns = 4 * outputs;  // which is also the fan-in that PyTorch takes for a transposed convolution
+  const UpWeights up{scope.reserve(columns * inputs), scope.reserve(outputs)};
+  scope.name("weight", {inputs, outputs, 2, 2}, up.matrix.offset, Initial::for_fan_in(columns),
+             {{inputs, 1}, {columns, inputs}});
+  scope.name("bias", {outputs}, up.bias.offset, Initial::for_fan_in(columns));
+  return up;
+}
+
+}  // namespace inkmend

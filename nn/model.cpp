@@ -1,0 +1,63 @@
+#include "nn/model.h"
+
+#include <fmt/format.h>
+
+#include "kernels/core/error.h"
+#include "nn/unet.h"
+
+namespace inkmend {
+namespace {
+
+std::vector<ModelKind> all_kinds() { return {unet_model(), hybrid_model()}; }
+
+ModelKind kind_named(const std::string& name) {
+  for (const ModelKind& kind : all_kinds()) {
+    if (kind.defaults.name == name) return kind;
+  }
+  fail("model.name is \"{}\", but must be one of {}", name, fmt::join(model_names(), ", "));
+}
+
+// Settings that the spec leaves out keep their defaults.
+std::unique_ptr<Network> build(const ModelSpec& spec, ParameterLayout& layout) {
+  ModelKind kind = kind_named(spec.name);
+  for (const auto& [key, value] : spec.settings) {
+    const auto known = kind.defaults.settings.find(key);
+    if (known == kind.defaults.settings.end()) fail("model.{} is no setting of \"{}\"", key, spec.name);
+    if (known->second.index() != value.index()) fail("model.{} has the wrong type", key);
+    known->second = value;
+  }
+  return kind.build(Scope(layout), Settings(kind.defaults));
+}
+
+}  // namespace
+
+std::vector<std::string> model_names() {
+  std::vector<std::string> names;
+  for (const ModelKind& kind : all_kinds()) names.push_back(kind.defaults.name);
+  return names;
+}
+
+ModelSpec default_spec(const std::string& name) { return kind_named(name).defaults; }
+
+void validate(const ModelSpec& spec) { signature_of(spec); }
+
+Signature signature_of(const ModelSpec& spec) {
+  ParameterLayout layout;
+  return build(spec, layout)->signature();
+}
+
+Model::Model(Device& device, const ModelSpec& spec, uint64_t seed) : device_(device), spec_(spec) {
+  ParameterLayout layout;
+  network_ = build(spec, layout);
+  parameters_ = std::make_unique<Parameters>(device, std::move(layout));
+  set_weights(parameters_->layout().initial_values(seed));
+}
+
+Model::~Model() = default;
+
+Signature Model::signature() const { return network_->signature(); }
+int64_t Model::parameter_count() const { return parameters_->layout().count(); }
+NamedTensors Model::weights() const { return parameters_->weights(); }
+void Model::set_weights(const NamedTensors& weights) { parameters_->set_weights(weights); }
+
+}  // namespace inkmend

@@ -1,0 +1,48 @@
+// What a model implements. It declares its parameters in its constructor, and has one row in nn/model.cpp.
+#pragma once
+#include "autograd/tape.h"
+#include "nn/model.h"
+#include "nn/parameters.h"
+
+namespace inkmend {
+
+// Images as float32 planes. Restoring has no `clean`, and only models that need a form have `blank` and `mask`.
+struct Batch {
+  int images = 0;
+  Tensor degraded{}, clean{}, blank{}, mask{};
+};
+
+class Network {
+ public:
+  virtual ~Network() = default;
+
+  virtual Signature signature() const = 0;
+  virtual Var restore(Tape& t, const Batch& batch) const = 0;
+  // Adds its terms to the tape's loss.
+  virtual void add_loss(Tape& t, const Batch& batch) const = 0;
+};
+
+// Reads a spec's settings, and names the key of any that is out of range.
+class Settings {
+ public:
+  explicit Settings(const ModelSpec& spec) : spec_(spec) {}
+
+  bool flag(const std::string& key) const { return std::get<bool>(spec_.settings.at(key)); }
+  int whole(const std::string& key, int least, int most, int multiple = 1) const;
+  double weight(const std::string& key) const;
+
+ private:
+  const ModelSpec& spec_;
+};
+
+struct ModelKind {
+  ModelSpec defaults;
+  std::unique_ptr<Network> (*build)(const Scope& scope, const Settings& settings);
+};
+
+template <class Kind>
+std::unique_ptr<Network> build_network(const Scope& scope, const Settings& settings) {
+  return std::make_unique<Kind>(scope, settings);
+}
+
+}  // namespace inkmend

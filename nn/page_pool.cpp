@@ -1,0 +1,61 @@
+#include "nn/page_pool.h"
+
+#include <array>
+#include <map>
+
+#include "kernels/core/error.h"
+#include "kernels/sample/sample.h"
+
+namespace inkmend {
+namespace {
+
+std::array<PageView, kPageRoles> roles(const Example& e) { return {e.degraded, e.clean, e.blank, e.mask}; }
+int64_t bytes_of(const PageView& page) { return int64_t{page.height} * page.width * page.channels; }
+
+void upload_planes(Device& device, const PageView& page, std::byte* to) {
+  if (page.channels == 1) return device.copy_in(to, page.pixels, bytes_of(page));
+  const int64_t area = bytes_of(page) / page.channels;
+  std::vector<uint8_t> plane(area);
+  for (int c = 0; c < page.channels; ++c) {
+    for (int64_t i = 0; i < area; ++i) plane[i] = page.pixels[i * page.channels + c];
+    device.copy_in(to + c * area, plane.data(), area);
+  }
+}
+
+}  // namespace
+
+PagePool::PagePool(Device& device, std::span<const Example> examples) : size_(static_cast<int>(examples.size())) {
+  if (examples.empty()) fail("there are no pages to cut patches from");
+  const Example& first = examples.front();
+  format_ = {{.channels = first.degraded.channels},
+             {.channels = first.clean.channels},
+             {.channels = first.blank.channels},
+             {.channels = first.mask.channels}};
+
+  std::map<std::pair<const uint8_t*, int64_t>, int64_t> offset_of;  // examples share their blank and mask
+  std::vector<PageView> pages;
+  std::vector<PageEntry> entries;
+  int64_t bytes = 0;
+  for (const Example& example : examples) {
+    PageEntry& entry = entries.emplace_back(PageEntry{{}, example.degraded.height, example.degraded.width});
+    for (int role = 0; role < kPageRoles; ++role) {
+      const PageView page = roles(example)[role];
+      const bool sized = page.height == entry.height && page.width == entry.width && bytes_of(page) > 0;
+      if (page.channels != roles(format_)[role].channels || (page.channels > 0 && !sized)) {
+        fail("the pages of example {} differ in size, or in channels from the first", entries.size());
+      }
+      if (page.channels == 0) continue;
+      const auto [place, is_new] = offset_of.try_emplace({page.pixels, bytes_of(page)}, bytes);
+      entry.offsets[role] = place->second;
+      if (is_new) bytes += bytes_of(pages.emplace_back(page));
+    }
+  }
+
+  entries_ = device.upload(entries);
+  pixels_ = device.allocate_bulk(bytes + kPagePadding);
+  for (const PageView& page : pages) {
+    upload_planes(device, page, pixels_.get() + offset_of.at({page.pixels, bytes_of(page)}));
+  }
+}
+
+}  // namespace inkmend

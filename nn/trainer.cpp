@@ -1,0 +1,150 @@
+#include "nn/trainer.h"
+
+#include <cmath>
+#include <numbers>
+
+#include "kernels/adamw/adamw.h"
+#include "kernels/core/error.h"
+#include "kernels/core/program.h"
+#include "nn/sampler.h"
+
+namespace inkmend {
+namespace {
+
+constexpr const char* kRemedy = "lower train.batch or train.patch";
+
+template <class T>
+T* as(const Buffer& buffer) {
+  return reinterpret_cast<T*>(buffer.get());
+}
+
+}  // namespace
+
+std::vector<float> cosine_rates(double peak, int64_t steps) {
+  std::vector<float> rates(steps);
+  for (int64_t step = 0; step < steps; ++step) {
+    const double progress = static_cast<double>(step) / static_cast<double>(steps);
+    rates[step] = static_cast<float>(peak * (1 + std::cos(std::numbers::pi * progress)) / 2);
+  }
+  return rates;
+}
+
+struct Trainer::Parts {
+  Model& model;
+  TrainSettings settings;
+  Sampler sampler;
+  Device& device = model.device();
+  Parameters& parameters = model.parameters();
+  Buffer gradients = parameters.zeros(), first_moments = parameters.zeros(), second_moments = parameters.zeros();
+  Buffer rates = device.upload(settings.rates), records = device.allocate(settings.rates.size() * sizeof(StepRecord));
+  Buffer state = device.upload(std::vector{StepState{}});
+  int64_t step = 0;
+  std::optional<Program> program{};
+
+  void record_step(Recorder& recorder) const {
+    const FlatBuffers buffers = parameters.buffers(gradients);
+    Tape t(recorder, buffers);
+    model.network().add_loss(t, sampler(t, &as<StepState>(state)->step));
+    t.backward();
+    const int chunks = recorder.chunks(1, parameters.size(), kMaxChannels, 8);
+    const Tensor squares = t.floats(chunks);
+    const AdamWSettings& adamw = settings.adamw;
+    t.run(AdamW{.count = parameters.size(),
+                .weights = buffers.weights,
+                .first_moments = as<float>(first_moments),
+                .second_moments = as<float>(second_moments),
+                .gradients = buffers.gradients,
+                .rounded_weights = buffers.rounded_weights,
+                .beta1 = adamw.beta1,
+                .beta2 = adamw.beta2,
+                .epsilon = adamw.epsilon,
+                .weight_decay = adamw.weight_decay,
+                .clip_norm = adamw.clip_norm,
+                .rates = as<float>(rates),
+                .loss = t.loss().floats(),
+                .records = as<float>(records),
+                .state = as<StepState>(state),
+                .squares = {squares.floats(), chunks}});
+  }
+
+  void set_step(int64_t done) {
+    if (done < 0 || done > std::ssize(settings.rates)) fail("step {} is outside the run", done);
+    const StepState fresh{.step = step = done};
+    device.copy_in(state.get(), &fresh, sizeof fresh);
+  }
+};
+
+Trainer::Trainer(Model& model, const PagePool& pages, TrainSettings settings) {
+  const Sampler sampler{pages, settings.batch, settings.patch, settings.seed};
+  sampler.check(model.signature());
+  parts_.reset(new Parts{model, std::move(settings), sampler});
+  parts_->program.emplace(
+      model.device(), [this](Recorder& recorder) { parts_->record_step(recorder); }, kRemedy);
+}
+
+Trainer::~Trainer() = default;
+
+int64_t Trainer::step() const { return parts_->step; }
+const Program& Trainer::program() const { return *parts_->program; }
+
+std::vector<StepRecord> Trainer::advance(int64_t steps) {
+  Parts& p = *parts_;
+  const int64_t first = p.step;
+  if (steps < 0 || first + steps > std::ssize(p.settings.rates)) fail("step {} is outside the run", first + steps);
+  for (int64_t i = 0; i < steps; ++i) p.program->run();
+  const StepState state = p.device.download<StepState>(p.state.get(), 1)[0];
+  p.step = state.step;
+  if (state.failed != 0) {
+    const StepRecord bad = p.device.download<StepRecord>(as<StepRecord>(p.records) + p.step, 1)[0];
+    fail("the {} is not finite at step {}; try a lower train.lr, or set train.clip_norm",
+         std::isfinite(bad.loss) ? "gradient" : "loss", p.step + 1);
+  }
+  return p.device.download<StepRecord>(as<StepRecord>(p.records) + first, steps);
+}
+
+TrainState Trainer::state() const {
+  const Parts& p = *parts_;
+  return {p.step, p.model.weights(), p.parameters.read(p.first_moments), p.parameters.read(p.second_moments)};
+}
+
+void Trainer::resume(const TrainState& state) {
+  Parts& p = *parts_;
+  p.set_step(state.step);
+  p.model.set_weights(state.weights);
+  p.parameters.write(p.first_moments, state.first_moments);
+  p.parameters.write(p.second_moments, state.second_moments);
+}
+
+struct Validator::Parts {
+  Device& device;
+  int batches;
+  Buffer step = device.allocate(sizeof(int64_t));
+  const float* loss = nullptr;
+  std::optional<Program> program{};
+};
+
+Validator::Validator(Model& model, const PagePool& pages, int batch, int patch, int batches, uint64_t seed)
+    : parts_(new Parts{model.device(), batches}) {
+  const Sampler sampler{pages, batch, patch, seed, true};
+  sampler.check(model.signature());
+  const auto record = [&](Recorder& recorder) {
+    Tape t(recorder, model.parameters().buffers());
+    model.network().add_loss(t, sampler(t, as<int64_t>(parts_->step)));
+    parts_->loss = t.loss().floats();
+  };
+  parts_->program.emplace(model.device(), record, kRemedy);
+}
+
+Validator::~Validator() = default;
+
+double Validator::loss() {
+  double sum = 0;
+  for (int64_t step = 0; step < parts_->batches; ++step) {
+    parts_->device.copy_in(parts_->step.get(), &step, sizeof step);
+    parts_->program->run();
+    sum += parts_->device.download<float>(parts_->loss, 1)[0];
+  }
+  return sum / parts_->batches;
+}
+
+}  // namespace inkmend

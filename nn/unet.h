@@ -1,0 +1,34 @@
+// The U-Net, and the two models that are made of it alone.
+#pragma once
+#include "autograd/norm_ops.h"
+#include "nn/layers.h"
+#include "nn/network.h"
+
+namespace inkmend {
+
+class UNet {
+ public:
+  UNet(const Scope& scope, int inputs, int width, int depth);
+
+  int side_multiple() const { return 1 << up_.size(); }
+  // From interleaved inputs to a grey image.
+  Var operator()(Tape& t, Var x) const;
+
+ private:
+  struct Block {
+    Weight conv1, norm1, conv2, norm2;
+
+    Block(const Scope& scope, int inputs, int outputs);
+    Normalised operator()(Tape& t, Var x, bool pool = false, const Tensor& into = {}) const;
+  };
+
+  int width_;
+  std::vector<Block> encoder_, decoder_;
+  std::vector<UpWeights> up_;
+  Weight head_;
+};
+
+ModelKind unet_model();
+ModelKind hybrid_model();
+
+}  // namespace inkmend
