@@ -1,0 +1,6 @@
+add_executable(inkmend main.cpp device_choice.cpp doctor.cpp eval.cpp restore.cpp synth.cpp train.cpp)
+inkmend_expose(inkmend cli)
+target_include_directories(inkmend SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
+target_link_libraries(inkmend PRIVATE inkmend_experiments inkmend_warnings)
+# Nothing here is hot, and CLI11 is slow to optimise.
+target_compile_options(inkmend PRIVATE -O0)

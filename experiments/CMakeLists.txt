@@ -1,0 +1,21 @@
+include(${PROJECT_SOURCE_DIR}/third_party/experiments.cmake)
+
+inkmend_layer(experiments
+  dataset.cpp environment.cpp file_lock.cpp progress.cpp results.cpp score_table.cpp scorer.cpp self_check.cpp
+  stored_file.cpp task_queue.cpp
+  config/config.cpp config/entries.cpp config/reader.cpp
+  report/html.cpp report/plot.cpp report/run_report.cpp
+  restoration/output_plan.cpp restoration/restore_files.cpp restoration/restorer.cpp restoration/tiler.cpp
+  training/checkpoint.cpp training/fingerprint.cpp training/history.cpp training/loop.cpp training/metrics_log.cpp
+  training/run.cpp training/run_folder.cpp training/run_record.cpp training/stop_signals.cpp training/tensorboard.cpp)
+target_include_directories(inkmend_experiments SYSTEM PRIVATE ${BOOST_CRC_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
+target_link_libraries(inkmend_experiments
+  PUBLIC inkmend_nn inkmend_data inkmend_eval
+  PRIVATE PkgConfig::yaml_cpp PkgConfig::xxhash ${HDF5_CPP_LIBRARY} PkgConfig::HDF5_SERIAL nlohmann_json::nlohmann_json
+    OpenMP::OpenMP_CXX)
+set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
+  "INKMEND_VERSION=\"${PROJECT_VERSION}\";INKMEND_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
+
+# These run once in a command, and optimising them would take longer than they ever run.
+set_source_files_properties(results.cpp config/config.cpp config/entries.cpp config/reader.cpp
+  training/run_folder.cpp training/run_record.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <array>
+#include <cstdio>
+
+#include "cli/command.h"
+#include "experiments/environment.h"
+#include "experiments/progress.h"
+#include "experiments/training/stop_signals.h"
+
+namespace inkmend {
+namespace {
+
+constexpr int kFailure = 1, kBadUsage = 2, kSignalBase = 128;
+
+CLI::Option* add(CLI::App& app, const std::string& name, bool* flag) { return app.add_flag(name, *flag); }
+
+CLI::Option* add(CLI::App& app, const std::string& name, std::optional<int>* value) {
+  return app.add_option_function<int>(name, [value](int given) { *value = given; });
+}
+
+CLI::Option* add(CLI::App& app, const std::string& name, std::vector<std::string>* values) {
+  // Not bound directly, because CLI11 would then split a value in brackets, such as a file named "[a,b]".
+  return app.add_option(name)->expected(1, 1)->allow_extra_args()->take_all()->each(
+      [values](const std::string& value) { values->push_back(value); });
+}
+
+template <class Value>
+CLI::Option* add(CLI::App& app, const std::string& name, Value* value) {
+  return app.add_option(name, *value)->capture_default_str();
+}
+
+void add_command(CLI::App& program, Command& command) {
+  const Usage usage = command.usage();
+  CLI::App& app = *program.add_subcommand(usage.name, usage.summary);
+  app.footer("Example:\n  " + usage.example)->callback([&command] { command.run(); });
+  for (const Argument& argument : usage.arguments) {
+    CLI::Option* option = std::visit([&](auto* target) { return add(app, argument.name, target); }, argument.target);
+    option->description(argument.help)->type_name(argument.placeholder)->required(argument.required);
+    if (argument.choices.empty()) continue;
+    option->check(CLI::IsMember(argument.choices).description(""));
+    option->type_name(fmt::format("{}", fmt::join(argument.choices, "|")));
+  }
+}
+
+int run_program(int argc, char** argv) {
+  const std::array commands{train_command(), restore_command(), eval_command(), synth_command(), doctor_command()};
+  CLI::App program("Trains document-restoration networks, restores pages and measures the result.", "inkmend");
+  program.set_version_flag("--version", "inkmend " + inkmend_version());
+  program.require_subcommand(0, 1);
+  std::string examples = "Examples (inkmend COMMAND --help says more):";
+  for (const auto& command : commands) {
+    add_command(program, *command);
+    examples += "\n  " + command->usage().example;
+  }
+  program.footer(examples);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    return program.exit(help_or_version);
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = program.get_subcommands();
+    say(std::string("inkmend: ") + error.what() + "; see inkmend " +
+        (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help");
+    return kBadUsage;
+  }
+  if (program.get_subcommands().empty()) {
+    say(program.help());
+    return kBadUsage;
+  }
+  if (std::fflush(stdout) != 0) throw std::runtime_error("standard output cannot be written; is the disk full?");
+  return 0;
+}
+
+}  // namespace
+}  // namespace inkmend
+
+int main(int argc, char** argv) {
+  using namespace inkmend;
+  try {
+    return run_program(argc, argv);
+  } catch (const Interrupted& stop) {
+    say(std::string("inkmend: ") + stop.what());
+    return kSignalBase + stop.signal;
+  } catch (const std::bad_alloc&) {
+    say("inkmend: out of memory; use a smaller batch, patch or tile, or fewer pages");
+  } catch (const std::exception& error) {
+    say(std::string("inkmend: ") + error.what());
+  }
+  return kFailure;
+}

@@ -1,0 +1,72 @@
+#include "cli/device_choice.h"
+#include "experiments/config/config.h"
+#include "experiments/progress.h"
+#include "experiments/restoration/restore_files.h"
+#include "kernels/core/error.h"
+#include "nn/model_file.h"
+
+namespace inkmend {
+namespace {
+
+class Restore : public Command {
+  Usage usage() override {
+    return {"restore",
+            "Restore pages of any size with a trained model",
+            "inkmend restore letter.pdf more-scans --model runs/scans/model.safetensors --out restored",
+            {{"INPUT", &inputs_, "Images, PDFs, or folders of them", "", true},
+             {"--model", &model_, "A safetensors file", "FILE", true},
+             {"--out", &out_, "Receives a PNG for each page, named as its input", "DIR", true},
+             {"--config", &config_, "Describes weights that were made elsewhere", "CONFIG"},
+             {"--tile", &tile_, "The side of a tile; 0 takes whole pages. Default: the training patch", "N"},
+             device_.device_argument(),
+             device_.precision_argument()}};
+  }
+
+  ModelDescription describe(const ModelFile& file) const {
+    if (!config_.empty()) {
+      const Config config = load_config(config_);
+      return {config.model, config.trainer.patch, ""};
+    }
+    if (!file.description) fail("{}: does not say which model it is; describe that with --config CONFIG", model_);
+    return *file.description;
+  }
+
+  void run() override {
+    const ModelFile file = read_model_file(model_);
+    const ModelDescription description = describe(file);
+    require_page_model(description.spec);
+    const OutputPlan plan = plan_outputs(std::vector<std::filesystem::path>(inputs_.begin(), inputs_.end()), out_);
+
+    const std::unique_ptr<Device> device = device_.open();
+    Model model(*device, description.spec, 0);
+    set_weights_from(model_, file.weights, model);
+    Restorer restorer(model, tile_.value_or(description.patch));
+    const std::vector<std::string> outcomes = restore_files(plan.pages, restorer);
+
+    std::vector<std::string> failures = plan.failures;
+    for (size_t i = 0; i < outcomes.size(); ++i) {
+      if (outcomes[i].empty()) {
+        fmt::print("{}\n", plan.pages[i].output.string());
+      } else {
+        failures.push_back(outcomes[i]);
+      }
+    }
+    if (failures.empty()) return;
+    std::string list;
+    for (const std::string& failure : failures) list += "\n  " + failure;
+    fail("restored {}, but {} failed:{}",
+         counted(std::ssize(outcomes) + std::ssize(plan.failures) - std::ssize(failures), "page"), failures.size(),
+         list);
+  }
+
+  std::vector<std::string> inputs_;
+  std::string model_, out_, config_;
+  std::optional<int> tile_;
+  DeviceChoice device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> restore_command() { return std::make_unique<Restore>(); }
+
+}  // namespace inkmend

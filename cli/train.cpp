@@ -1,0 +1,41 @@
+#include <fmt/core.h>
+
+#include "cli/device_choice.h"
+#include "experiments/progress.h"
+#include "experiments/training/run.h"
+
+namespace inkmend {
+namespace {
+
+class Train : public Command {
+  Usage usage() override {
+    return {"train",
+            "Train a model, score it on the test pages and write a report; resumes if run again",
+            "inkmend train configs/pairs.yaml data.root=scans train.epochs=10 --out runs/scans",
+            {{"CONFIG", &config_, "A YAML file", "", true},
+             {"OVERRIDE", &overrides_, "Any number; each replaces a key of the config", "KEY=VALUE"},
+             {"--out", &out_, "The run's folder: new, empty or this run's own", "RUN", true},
+             {"--checkpoint-every", &options_.checkpoint_seconds, "The most work that a crash can cost", "SECONDS"},
+             device_.device_argument(),
+             device_.precision_argument()}};
+  }
+
+  void run() override {
+    const Config config = load_config(config_, overrides_);
+    const Results results = complete_run(config, out_, *device_.open(), options_);
+    fmt::print("{}", to_plain_text(tabulate(results)));
+    fmt::print("Scored on {}. The model and the report are in {}\n", counted(std::ssize(results.restored), "test page"),
+               out_);
+  }
+
+  std::string config_, out_;
+  std::vector<std::string> overrides_;
+  RunOptions options_;
+  DeviceChoice device_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> train_command() { return std::make_unique<Train>(); }
+
+}  // namespace inkmend

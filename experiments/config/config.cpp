@@ -1,0 +1,164 @@
+#include "experiments/config/config.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "experiments/config/reader.h"
+#include "experiments/stored_file.h"
+#include "kernels/core/error.h"
+#include "nn/model.h"
+
+namespace inkmend {
+namespace {
+
+constexpr int64_t kMaxSteps = 10'000'000;
+
+constexpr Bounds kNotNegative{.low = 0};
+constexpr Bounds kPositiveFloat{.low = 0, .high = 1e38, .excludes_low = true};
+
+template <class Visit>
+void visit_manuscript_keys(ManuscriptConfig& manuscript, const Visit& visit) {
+  std::string style(name_of(manuscript.style));
+  visit("data.style", style, std::vector<std::string>{"ljt", "bjt"});
+  manuscript.style = manuscript_style_named(style);
+  visit("data.count", manuscript.count, Bounds{0, 100'000});
+  visit("data.width", manuscript.width, Bounds{0, 16'000});
+  visit("data.height", manuscript.height, Bounds{0, 16'000});
+  visit("data.severity", manuscript.severity, kNotNegative);
+  visit("data.text", manuscript.text);
+  visit("data.font", manuscript.font);
+  visit("data.pages", manuscript.pages);
+}
+
+template <class Visit>
+void visit_data_keys(DataConfig& data, const Visit& visit) {
+  visit("data.kind", data.kind, std::vector<std::string>{"pairs", "drawn", "manuscript"});
+  visit("data.seed", data.seed, kNotNegative);
+  if (data.kind == "pairs") {
+    visit("data.root", data.root);
+  } else if (data.kind == "drawn") {
+    visit("data.count", data.drawn.count, Bounds{3, 100'000});
+    visit("data.width", data.drawn.width, Bounds{64, 8192});
+    visit("data.height", data.drawn.height, Bounds{64, 8192});
+  } else {
+    visit_manuscript_keys(data.manuscript, visit);
+    visit("data.file", data.file);
+  }
+}
+
+// The one list of keys, for reading and for writing: visit(key, value[, what it accepts]).
+template <class Visit>
+void visit_keys(Config& config, const Visit& visit) {
+  visit("seed", config.trainer.seed, kNotNegative);
+
+  visit("model.name", config.model.name, model_names());
+  for (auto& [name, setting] : config.model.settings) {
+    const std::string key = "model." + name;
+    std::visit([&](auto& value) { visit(key, value); }, setting);
+  }
+  visit("model.weights", config.weights);
+
+  visit_data_keys(config.data, visit);
+
+  AdamWSettings& adamw = config.trainer.adamw;
+  std::vector<double> betas{adamw.beta1, adamw.beta2};
+  visit("train.epochs", config.schedule.epochs, Bounds{1, kMaxSteps});
+  visit("train.steps_per_epoch", config.schedule.steps_per_epoch, Bounds{1, kMaxSteps});
+  visit("train.batch", config.trainer.batch, Bounds{1, 4096});
+  visit("train.patch", config.trainer.patch, Bounds{8, 8192});
+  visit("train.lr", config.schedule.lr, kPositiveFloat);
+  visit("train.weight_decay", adamw.weight_decay, Bounds{0, 100});
+  visit("train.betas", betas, Bounds{.low = 0, .high = 1, .excludes_high = true, .count = 2});
+  visit("train.epsilon", adamw.epsilon, kPositiveFloat);
+  visit("train.clip_norm", adamw.clip_norm, Bounds{0, kPositiveFloat.high});
+  visit("train.patience", config.schedule.patience, Bounds{0, kMaxSteps});
+  visit("train.val_batches", config.schedule.val_batches, Bounds{1, 100'000});
+  adamw.beta1 = betas[0];
+  adamw.beta2 = betas[1];
+
+  visit("ocr.language", config.ocr.engine.language);
+  visit("ocr.psm", config.ocr.engine.page_segmentation, Bounds{3, 13});
+  visit("ocr.dpi", config.ocr.engine.dpi, Bounds{70, 2400});
+  visit("ocr.fold", config.ocr.fold);
+}
+
+void check_keys_together(const Config& config) {
+  validate(config.model);
+  const int patch = config.trainer.patch, multiple = signature_of(config.model).side_multiple;
+  if (patch % multiple != 0) {
+    fail("train.patch is {}, but this model needs a multiple of {}, such as {}", patch, multiple,
+         (patch / multiple + 1) * multiple);
+  }
+  if (config.schedule.steps() > kMaxSteps) {
+    fail("train.epochs times train.steps_per_epoch is {}; the limit is {} steps", config.schedule.steps(), kMaxSteps);
+  }
+}
+
+Config read_config(ConfigEntries entries, const std::filesystem::path& file, std::span<const std::string> overrides) {
+  apply_overrides(entries, overrides);
+  ConfigReader reader(std::move(entries));
+  int64_t version = kRunFormatVersion;
+  reader.read("format_version", version, Bounds{.low = 1});
+  refuse_newer_format(file.string(), version);
+
+  Config config;
+  reader.read("model.name", config.model.name, model_names());
+  config.model = default_spec(config.model.name);
+  visit_keys(config,
+             [&](const std::string& key, auto& value, const auto&... accepts) { reader.read(key, value, accepts...); });
+  reader.reject_unread();
+  check_keys_together(config);
+  config.trainer.rates = cosine_rates(config.schedule.lr, config.schedule.steps());
+  return config;
+}
+
+ConfigEntry entry_of(const std::filesystem::path& path) { return {.text = path.string()}; }
+
+template <class Value>
+ConfigEntry entry_of(const Value& value) {
+  return {.text = fmt::to_string(value)};
+}
+
+template <class Number>
+ConfigEntry entry_of(const std::vector<Number>& values) {
+  std::vector<std::string> items;
+  items.reserve(values.size());
+  for (const Number value : values) items.push_back(fmt::to_string(value));
+  return {.text = fmt::format("[{}]", fmt::join(items, ", ")), .items = items};
+}
+
+std::vector<std::pair<std::string, ConfigEntry>> entries_of(Config config, bool with_paths) {
+  std::vector<std::pair<std::string, ConfigEntry>> entries{{"format_version", entry_of(kRunFormatVersion)}};
+  visit_keys(config, [&]<class Value>(const std::string& key, const Value& value, const auto&...) {
+    if (with_paths || !std::is_same_v<Value, std::filesystem::path>) entries.emplace_back(key, entry_of(value));
+  });
+  return entries;
+}
+
+}  // namespace
+
+Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides) {
+  return read_config(load_entries(file), file, overrides);
+}
+
+Config parse_config(const std::string& yaml, const std::filesystem::path& file,
+                    std::span<const std::string> overrides) {
+  return read_config(parse_entries(yaml, file), file, overrides);
+}
+
+std::string to_yaml(const Config& config) { return emit_entries(entries_of(config, true)); }
+
+std::vector<std::string> differences(const Config& was, const Config& now) {
+  const auto old_entries = entries_of(was, false);
+  const ConfigEntries before(old_entries.begin(), old_entries.end());
+  std::vector<std::string> found;
+  // A key on one side only comes with another model.name or data.kind, which is reported.
+  for (const auto& [key, entry] : entries_of(now, false)) {
+    if (before.contains(key) && before.at(key).text != entry.text) {
+      found.push_back(fmt::format("{} (was {}, now {})", key, before.at(key).text, entry.text));
+    }
+  }
+  return found;
+}
+
+}  // namespace inkmend

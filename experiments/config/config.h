@@ -1,0 +1,57 @@
+// Everything that decides a run's result. Each default is the initial value of a member, here or in the structs held.
+#pragma once
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/drawn_pages.h"
+#include "data/manuscript.h"
+#include "experiments/scorer.h"
+#include "nn/model_spec.h"
+#include "nn/trainer.h"
+
+namespace inkmend {
+
+struct DataConfig {
+  std::string kind = "pairs";
+  uint64_t seed = 1;             // makes the pages and places the validation crops, so runs of any `seed` share both
+  std::filesystem::path root{};  // of pairs
+  std::filesystem::path file{};  // that keeps a manuscript set
+  // The seed and channels of these two come from elsewhere in the config.
+  DrawnPagesConfig drawn{};
+  ManuscriptConfig manuscript{};
+};
+
+struct Schedule {
+  int epochs = 50, steps_per_epoch = 500;
+  double lr = 2e-4;
+  int patience = 0;  // epochs without a better validation loss before stopping; 0 never stops early
+  int val_batches = 25;
+
+  int64_t steps() const { return int64_t{epochs} * steps_per_epoch; }
+};
+
+struct Config {
+  ModelSpec model = default_spec("unet");
+  std::filesystem::path weights{};  // to start from
+  DataConfig data{};
+  Schedule schedule{};
+  TrainSettings trainer{};  // its rates follow from the schedule
+  OcrSettings ocr{};        // for test pages that have a transcript; the language "none" turns it off
+};
+
+// Reads `file` and those that it extends, then applies each KEY=VALUE. Throws unless every key is known and in range.
+Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides = {});
+
+// The same for text that stands in for the content of `file`.
+Config parse_config(const std::string& yaml, const std::filesystem::path& file,
+                    std::span<const std::string> overrides = {});
+
+// Every key with its value. Reading the text gives the same config.
+std::string to_yaml(const Config& config);
+
+// "train.lr (was 0.001, now 0.002)" for each key that differs. Paths are left out: their content is what matters.
+std::vector<std::string> differences(const Config& was, const Config& now);
+
+}  // namespace inkmend

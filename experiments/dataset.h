@@ -1,0 +1,17 @@
+// The pages that a config's data section describes.
+#pragma once
+#include "data/pairs.h"
+#include "experiments/config/config.h"
+
+namespace inkmend {
+
+inline constexpr const char* kDatasetName = "dataset.h5";
+
+// Degraded pages have the channels that the model takes, and clean ones those that it gives.
+// A manuscript set is kept in data.file, or else in `folder`, and is made only if it is not there yet.
+PairSet load_dataset(const Config& config, const std::filesystem::path& folder = {});
+
+// Makes FOLDER/dataset.h5 unless it is there, and with `images` also folders of pairs. Returns the file.
+std::filesystem::path synthesise_dataset(const Config& config, const std::filesystem::path& folder, bool images);
+
+}  // namespace inkmend

@@ -1,0 +1,82 @@
+#include "experiments/report/html.h"
+
+#include <fmt/core.h>
+#include <yaml-cpp/binary.h>
+
+#include "data/page_writer.h"
+#include "experiments/stored_file.h"
+
+namespace inkmend {
+namespace {
+
+constexpr std::string_view kStyle = R"(
+body { font: 15px/1.5 system-ui, sans-serif; color: #1d2430; background: #fff; max-width: 1180px; margin: 2em auto; padding: 0 1em }
+h1, h3 { overflow-wrap: anywhere }
+h2 { margin-top: 1.8em; border-bottom: 1px solid #d8dde5 }
+h3 { font-size: 1em; margin: 1.4em 0 .4em }
+table { border-collapse: collapse; font-variant-numeric: tabular-nums; display: block; overflow-x: auto }
+th, td { padding: .2em 1.8em .2em 0; text-align: left; border-bottom: 1px solid #eceff3; white-space: nowrap }
+small, figcaption { color: #5b6575; font-size: 13px; display: block }
+.row { display: flex; gap: 10px }
+.row > * { flex: 1; min-width: 0; margin: 0 }
+img { width: 100%; max-height: 420px; object-fit: contain; object-position: left; outline: 1px solid #d8dde5 }
+svg { max-width: 760px; width: 100% }
+pre { background: #f5f7fa; padding: 1em; overflow-x: auto }
+summary { cursor: pointer; margin-top: 1em }
+)";
+
+}  // namespace
+
+std::string escape_html(std::string_view text) {
+  std::string html;
+  for (const char letter : text) {
+    switch (letter) {
+      case '&': html += "&amp;"; break;
+      case '<': html += "&lt;"; break;
+      case '>': html += "&gt;"; break;
+      case '"': html += "&quot;"; break;
+      case '\'': html += "&#39;"; break;
+      default: html += letter;
+    }
+  }
+  return html;
+}
+
+std::string html_element(std::string_view tag, std::string_view text) {
+  return fmt::format("<{0}>{1}</{0}>\n", tag, escape_html(text));
+}
+
+std::string html_table(const std::vector<std::vector<std::string>>& rows) {
+  std::string html = "<table>\n";
+  for (const auto& row : rows) {
+    html += "<tr>";
+    for (const std::string& cell : row) html += html_element(&row == &rows.front() ? "th" : "td", cell);
+    html += "</tr>\n";
+  }
+  return html + "</table>\n";
+}
+
+std::string html_figure(const cv::Mat& pixels, std::string_view caption) {
+  const std::string png = encode_png(pixels);
+  return fmt::format("<figure><img alt=\"{}\" src=\"data:image/png;base64,{}\">{}</figure>\n", escape_html(caption),
+                     YAML::EncodeBase64(reinterpret_cast<const unsigned char*>(png.data()), png.size()),
+                     html_element("figcaption", caption));
+}
+
+std::string html_page(std::string_view title, std::string_view body_html) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="format_version" content="{}">
+{}<style>{}</style>
+</head>
+<body>
+{}{}</body>
+</html>
+)",
+                     kRunFormatVersion, html_element("title", title), kStyle, html_element("h1", title), body_html);
+}
+
+}  // namespace inkmend

@@ -1,0 +1,95 @@
+#include "experiments/restoration/output_plan.h"
+
+#include <sys/stat.h>
+
+#include <map>
+#include <optional>
+#include <set>
+
+#include "data/page_folder.h"
+#include "data/page_reader.h"
+#include "kernels/core/error.h"
+
+namespace inkmend {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Equal for all the names of one file.
+using FileIdentity = std::pair<dev_t, ino_t>;
+
+std::optional<FileIdentity> identity_of(const fs::path& file) {
+  // "new/../scans" leads nowhere yet, but does once the output's folders have been made.
+  std::error_code ignored;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(file, ignored), ignored);
+  struct stat status {};
+  if (stat(resolved.c_str(), &status) != 0) return {};
+  return FileIdentity{status.st_dev, status.st_ino};
+}
+
+std::string describe(const PlannedPage& page) {
+  return page.index == 0 ? page.input.string() : fmt::format("page {} of {}", page.index + 1, page.input.string());
+}
+
+class Planner {
+ public:
+  OutputPlan plan;
+
+  void add_input(const fs::path& input, const fs::path& out) {
+    try {
+      if (!fs::is_directory(input)) return add_file(input, out);
+      for (const fs::path& file : list_page_files(input)) {
+        add_file(file, (out / file.lexically_relative(input)).parent_path());
+      }
+    } catch (const std::runtime_error& error) {
+      plan.failures.emplace_back(error.what());
+    }
+  }
+
+  void refuse_conflicts() const {
+    std::map<fs::path, const PlannedPage*> writers;
+    for (const PlannedPage& page : plan.pages) {
+      const auto [other, is_new] = writers.emplace(page.output, &page);
+      if (!is_new) {
+        fail("{} and {} would both be written to {}; rename one, or restore them into different folders",
+             describe(*other->second), describe(page), page.output.string());
+      }
+      const std::optional<FileIdentity> replaced = identity_of(page.output);
+      if (replaced && inputs_.contains(*replaced)) {
+        fail("{} is an input, and would be replaced by an output; give --out a folder outside the inputs",
+             page.output.string());
+      }
+    }
+  }
+
+ private:
+  void add_file(const fs::path& file, const fs::path& folder) {
+    if (const std::optional<FileIdentity> identity = identity_of(file)) {
+      inputs_.insert(*identity);
+      if (!added_.emplace(*identity, folder / file.stem()).second) return;  // named twice
+    }
+    try {
+      const int count = PageFile(file).page_count();
+      for (int index = 0; index < count; ++index) {
+        plan.pages.push_back({file, index, folder / (page_name(file.stem().string(), index) + ".png")});
+      }
+    } catch (const std::runtime_error& error) {
+      plan.failures.emplace_back(error.what());
+    }
+  }
+
+  std::set<FileIdentity> inputs_;
+  std::set<std::pair<FileIdentity, fs::path>> added_;
+};
+
+}  // namespace
+
+OutputPlan plan_outputs(std::span<const fs::path> inputs, const fs::path& out) {
+  if (fs::exists(out) && !fs::is_directory(out)) fail("{}: is a file; --out takes a folder", out.string());
+  Planner planner;
+  for (const fs::path& input : inputs) planner.add_input(input, out / "");
+  planner.refuse_conflicts();
+  return planner.plan;
+}
+
+}  // namespace inkmend

@@ -1,0 +1,115 @@
+#include "experiments/results.h"
+
+#include "experiments/json_file.h"
+
+namespace inkmend {
+namespace {
+
+constexpr const char* kFormat = "inkmend-results";
+
+Json number_or_null(std::optional<double> score) { return score ? Json(*score) : Json(); }
+
+Json encode(const TextScores& scores) {
+  Json json, counts;
+  for (const TextMeasure& measure : kTextMeasures) {
+    const Edits& edits = scores.*measure.edits;
+    json[std::string(measure.name)] = number_or_null(edits.rate());
+    counts[std::string(measure.name)] = {{"substitutions", edits.substitutions},
+                                         {"insertions", edits.insertions},
+                                         {"deletions", edits.deletions},
+                                         {"length", edits.length}};
+  }
+  json["edits"] = counts;
+  return json;
+}
+
+Json encode(const Reading& reading) {
+  Json json = encode(reading.scores);
+  json["read"] = reading.text;
+  return json;
+}
+
+Json encode(const ScoredPage& page) {
+  Json json{{"name", page.name}};
+  for (const Measure& measure : kMeasures) json[std::string(measure.name)] = number_or_null(page.image.*measure.score);
+  if (page.reading) json.update(encode(*page.reading));
+  if (page.floor) json["floor"] = encode(*page.floor);
+  return json;
+}
+
+Json encode(const ScoreSheet& sheet) {
+  Json json{{"pages", sheet.size()}}, deviations, left_out, pages = Json::array();
+  for (const Measure& measure : kMeasures) {
+    const std::string name(measure.name);
+    const Summary summary = summarise(sheet, measure);
+    json[name] = number_or_null(summary.mean);
+    deviations[name] = summary.deviation;
+    left_out[name] = summary.left_out;
+  }
+  if (const auto total = total_edits(sheet, &ScoredPage::reading)) json.update(encode(*total));
+  if (const auto total = total_edits(sheet, &ScoredPage::floor)) json["floor"] = encode(*total);
+  for (const ScoredPage& page : sheet) pages.push_back(encode(page));
+  json.update({{"std", deviations}, {"left_out", left_out}, {"per_page", pages}});
+  return json;
+}
+
+Reading decode_reading(const Json& json) {
+  Reading reading{json.at("read"), {}};
+  for (const TextMeasure& measure : kTextMeasures) {
+    const Json& edits = json.at("edits").at(std::string(measure.name));
+    reading.scores.*
+        measure.edits = {edits.at("substitutions"), edits.at("insertions"), edits.at("deletions"), edits.at("length")};
+  }
+  return reading;
+}
+
+ScoreSheet decode(const Json& json) {
+  ScoreSheet sheet;
+  for (const Json& stored : json.at("per_page")) {
+    ScoredPage page{stored.at("name")};
+    for (const Measure& measure : kMeasures) {
+      const Json score = stored.value(std::string(measure.name), Json());
+      if (!score.is_null()) page.image.*measure.score = score.get<double>();
+    }
+    if (stored.contains("read")) page.reading = decode_reading(stored);
+    if (stored.contains("floor")) page.floor = decode_reading(stored.at("floor"));
+    sheet.push_back(page);
+  }
+  return sheet;
+}
+
+}  // namespace
+
+ScoreTable tabulate(const Results& results) {
+  return tabulate(std::vector<ScoreColumn>{{"input", &results.input}, {"restored", &results.restored}});
+}
+
+void write_results(const std::filesystem::path& path, const Results& results) {
+  write_json_file(path, kFormat,
+                  {{"model", results.model},
+                   {"device", results.device},
+                   {"parameters", results.parameters},
+                   {"steps", results.steps},
+                   {"epochs", results.epochs},
+                   {"kept_epoch", results.kept_epoch},
+                   {"train_seconds", results.train_seconds},
+                   {"test", {{"input", encode(results.input)}, {"restored", encode(results.restored)}}}});
+}
+
+Results read_results(const std::filesystem::path& path) {
+  return read_json_file(path, kFormat, "delete it, and the test pages are scored again", [](const Json& json) {
+    return Results{.model = json.at("model"),
+                   .device = json.at("device"),
+                   .parameters = json.at("parameters"),
+                   .steps = json.at("steps"),
+                   .epochs = json.at("epochs"),
+                   .kept_epoch = json.at("kept_epoch"),
+                   .train_seconds = json.at("train_seconds"),
+                   .input = decode(json.at("test").at("input")),
+                   .restored = decode(json.at("test").at("restored"))};
+  });
+}
+
+std::string to_json_text(const ScoreSheet& sheet) { return to_text(encode(sheet)); }
+
+}  // namespace inkmend

@@ -1,0 +1,75 @@
+#include "experiments/score_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "experiments/progress.h"
+
+namespace inkmend {
+namespace {
+
+void add_image_row(ScoreTable& table, std::span<const ScoreColumn> columns, const Measure& measure) {
+  std::vector<std::string>& row = table.rows.emplace_back(1, std::string(measure.name));
+  for (const ScoreColumn& column : columns) {
+    const Summary summary = summarise(*column.sheet, measure);
+    row.push_back(format_score(measure.name, summary.mean));
+    if (summary.pages > 1) row.back() += " ± " + format_score(measure.name, summary.deviation);
+    if (summary.left_out == 0) continue;
+    table.notes.push_back(fmt::format("{}{}: {} left out: {}", measure.name,
+                                      columns.size() > 1 ? " of " + column.title : "",
+                                      counted(summary.left_out, "page"), measure.why_left_out));
+  }
+}
+
+void add_text_rows(ScoreTable& table, std::span<const ScoreColumn> columns, const TextScores& floor) {
+  std::vector<TextScores> totals;
+  for (const ScoreColumn& column : columns) {
+    totals.push_back(total_edits(*column.sheet, &ScoredPage::reading).value_or(TextScores{}));
+  }
+  totals.push_back(floor);
+  table.rows[0].emplace_back("clean (the floor)");
+  for (const TextMeasure& measure : kTextMeasures) {
+    std::vector<std::string>& row = table.rows.emplace_back(1, std::string(measure.name));
+    for (const TextScores& total : totals) {
+      const Edits& edits = total.*measure.edits;
+      row.push_back(fmt::format("{} (S {}, I {}, D {})", format_score(measure.name, edits.rate()), edits.substitutions,
+                                edits.insertions, edits.deletions));
+    }
+  }
+  table.notes.push_back(
+      fmt::format("S, I, D: substitutions, insertions, deletions; of {} characters, {} words, {} syllables",
+                  floor.characters.length, floor.words.length, floor.syllables.length));
+}
+
+}  // namespace
+
+std::string format_score(std::string_view measure, std::optional<double> score) {
+  if (!score) return "-";
+  return fmt::format("{:.{}f}", *score, measure == "psnr" || measure.starts_with("drd") ? 3 : 4);
+}
+
+ScoreTable tabulate(std::span<const ScoreColumn> columns) {
+  ScoreTable table;
+  table.rows.emplace_back(1, "measure");
+  for (const ScoreColumn& column : columns) table.rows[0].push_back(column.title);
+  for (const Measure& measure : kMeasures) add_image_row(table, columns, measure);
+  if (const auto floor = total_edits(*columns.back().sheet, &ScoredPage::floor)) add_text_rows(table, columns, *floor);
+  return table;
+}
+
+std::string to_plain_text(const ScoreTable& table) {
+  std::vector<size_t> widths(table.rows[0].size());
+  for (const auto& row : table.rows) {
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  std::string text;
+  for (const auto& row : table.rows) {
+    for (size_t i = 0; i + 1 < row.size(); ++i) text += fmt::format("{:<{}}  ", row[i], widths[i]);
+    text += row.back() + "\n";
+  }
+  for (const std::string& note : table.notes) text += note + "\n";
+  return text;
+}
+
+}  // namespace inkmend

@@ -1,0 +1,57 @@
+// Scores pages against their clean versions and transcripts, for both `eval` and `train`.
+#pragma once
+#include <filesystem>
+
+#include "data/pairs.h"
+#include "eval/scores.h"
+#include "eval/text_reader.h"
+#include "eval/text_scores.h"
+
+namespace inkmend {
+
+struct OcrSettings {
+  OcrConfig engine{};
+  bool fold = false;  // compare in upper case and without Latin accents
+};
+
+struct Reading {
+  std::string text;
+  TextScores scores;
+};
+
+struct ScoredPage {
+  std::string name;
+  PageScores image{};
+  std::optional<Reading> reading{}, floor{};  // of this page and of the clean one; only where there is a transcript
+};
+
+using ScoreSheet = std::vector<ScoredPage>;
+
+class Scorer {
+ public:
+  // Without `ocr`, transcripts are ignored. A missing language throws here.
+  Scorer(InkRule rule, const std::optional<OcrSettings>& ocr);
+
+  // Scores pair.degraded, in the colour of pair.clean. Threads may call both at once.
+  ScoredPage score(const PagePair& pair) const;
+  // Scores another version of a page that `scored` came from, without reading the clean page again.
+  ScoredPage score(const cv::Mat& version, const PagePair& pair, const ScoredPage& scored) const;
+
+ private:
+  std::optional<Reading> read(const cv::Mat& page, const PagePair& pair) const;
+
+  InkRule rule_;
+  std::optional<TextReader> reader_;
+  TextFolding folding_ = TextFolding::kNone;
+};
+
+// Two files, or two folders paired by name, in parallel. `transcripts` is empty, a folder, or one page's text file.
+ScoreSheet score_files(const std::filesystem::path& restored, const std::filesystem::path& clean,
+                       const std::filesystem::path& transcripts, const Scorer& scorer);
+
+Summary summarise(const ScoreSheet& sheet, const Measure& measure);
+
+// The sum over the pages' `reading` or `floor`; empty if no page has one.
+std::optional<TextScores> total_edits(const ScoreSheet& sheet, std::optional<Reading> ScoredPage::*which);
+
+}  // namespace inkmend

@@ -1,0 +1,49 @@
+#include "experiments/training/fingerprint.h"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+namespace inkmend {
+namespace {
+
+// Each piece is seeded with the hash of those before it, so their order and their boundaries count.
+class Hash {
+ public:
+  void add(const void* bytes, size_t size) { value_ = XXH3_64bits_withSeed(bytes, size, value_); }
+  void add(std::string_view text) { add(text.data(), text.size()); }
+  std::string hex() const { return fmt::format("{:016x}", value_); }
+
+ private:
+  uint64_t value_ = 0;
+};
+
+}  // namespace
+
+std::string fingerprint(std::string_view text) {
+  Hash hash;
+  hash.add(text);
+  return hash.hex();
+}
+
+std::string fingerprint(const PairSet& pages) {
+  Hash hash;
+  for (const std::vector<PagePair>* split : {&pages.train, &pages.val, &pages.test}) {
+    hash.add(std::to_string(split->size()));
+    for (const PagePair& pair : *split) {
+      hash.add(fmt::format("{} {} {}", pair.name, pair.clean.cols, pair.text.value_or("")));
+      for (const cv::Mat& page : {pair.degraded, pair.clean}) hash.add(page.data, page.total() * page.elemSize());
+    }
+  }
+  return hash.hex();
+}
+
+std::string fingerprint(const NamedTensors& tensors) {
+  Hash hash;
+  for (const auto& [name, tensor] : tensors) {
+    hash.add(name);
+    hash.add(tensor.values.data(), tensor.values.size() * sizeof(float));
+  }
+  return hash.hex();
+}
+
+}  // namespace inkmend

@@ -1,0 +1,157 @@
+#include "experiments/training/loop.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "experiments/progress.h"
+#include "experiments/training/stop_signals.h"
+#include "kernels/core/error.h"
+
+namespace inkmend {
+namespace {
+
+constexpr double kSecondsInChunk = 0.2;
+constexpr int64_t kStepsInShownLoss = 50;
+
+PageView view_of(const cv::Mat& page) { return {page.data, page.rows, page.cols, page.channels()}; }
+
+bool is_finite(const NamedTensors& tensors) {
+  return std::all_of(tensors.begin(), tensors.end(), [](const auto& named) {
+    const std::vector<float>& values = named.second.values;
+    return std::all_of(values.begin(), values.end(), [](float value) { return std::isfinite(value); });
+  });
+}
+
+std::string describe_loss(const History& history) {
+  const int64_t count = std::min(history.steps(), kStepsInShownLoss);
+  return fmt::format("loss {:.5f}", history.mean_loss(history.steps() - count, count));
+}
+
+}  // namespace
+
+PagePool pool_of(Device& device, const std::vector<PagePair>& pairs) {
+  std::vector<Example> examples;
+  examples.reserve(pairs.size());
+  for (const PagePair& pair : pairs) examples.push_back({view_of(pair.degraded), view_of(pair.clean)});
+  return {device, examples};
+}
+
+TrainingLoop::TrainingLoop(Model& model, const Config& config, const PairSet& pages)
+    : model_(model),
+      config_(config),
+      train_pages_(pool_of(model.device(), pages.train)),
+      trainer_(model, train_pages_, config.trainer) {
+  if (pages.val.empty()) {
+    if (config.schedule.patience > 0) say("There are no validation pages, so train.patience has no effect.");
+    return;
+  }
+  val_pages_.emplace(pool_of(model.device(), pages.val));
+  validator_.emplace(model, *val_pages_, config.trainer.batch, config.trainer.patch, config.schedule.val_batches,
+                     config.data.seed);
+}
+
+Checkpoint TrainingLoop::run(const std::filesystem::path& folder, const std::string& run_id,
+                             double checkpoint_seconds) {
+  const StopSignals signals;
+  file_ = folder / "checkpoint.h5";
+  start_from_checkpoint(run_id);
+  const History& history = current_.history;
+  MetricsLog log(folder, config_, history);
+  Progress progress("steps", config_.schedule.steps(), history.steps());
+  const double earlier_seconds = current_.seconds;
+  Stopwatch since_start, since_saved;
+  while (!training_is_over(history, config_) && !StopSignals::received()) {
+    try {
+      advance();
+    } catch (const std::runtime_error& error) {
+      saver_.wait();
+      fail("{}\n{} still holds step {}.", error.what(), file_.string(), saved_step_);
+    }
+    current_.seconds = earlier_seconds + since_start.seconds();
+    progress.show(history.steps(), describe_loss(history));
+    // The device never waits for the disk: what cannot be written now is written later.
+    if (!log.busy()) log.catch_up(history);
+    if (since_saved.seconds() >= checkpoint_seconds && !saver_.busy()) {
+      save();
+      since_saved = {};
+    }
+  }
+  saver_.wait();
+  if (saved_step_ != history.steps()) save();
+  saver_.wait();
+  log.catch_up(history);
+  log.wait();
+  if (StopSignals::received()) {
+    throw Interrupted(
+        StopSignals::received(),
+        fmt::format("stopped after step {}; run the same command to go on from {}", history.steps(), file_.string()));
+  }
+  current_.state = trainer_.state();
+  return std::move(current_);
+}
+
+void TrainingLoop::start_from_checkpoint(const std::string& run_id) {
+  const std::string here = model_.device().description();
+  if (!std::filesystem::exists(file_)) {
+    current_ = {.run_id = run_id, .computed_on = here};
+    return save();
+  }
+  current_ = read_checkpoint(file_);
+  if (current_.run_id != run_id) {
+    fail("{}: belongs to another run; put back this run's own, or delete it to train from the start", file_.string());
+  }
+  trainer_.resume(current_.state);
+  saved_step_ = current_.state.step;
+  current_.state = {};
+  say(fmt::format("Resuming after step {} of {}.", saved_step_, config_.schedule.steps()));
+  if (current_.computed_on != here && saved_step_ > 0) {
+    say(fmt::format("The earlier steps ran on {}, so the bits will differ from those of an unbroken run.",
+                    current_.computed_on));
+  }
+  current_.computed_on = here;
+}
+
+void TrainingLoop::advance() {
+  History& history = current_.history;
+  const int64_t left_in_epoch = config_.schedule.steps_per_epoch - history.steps() % config_.schedule.steps_per_epoch;
+  const int64_t steps = std::min(chunk_, left_in_epoch);
+  const Stopwatch stopwatch;
+  for (const StepRecord& record : trainer_.advance(steps)) {
+    history.loss.push_back(record.loss);
+    history.gradient_norm.push_back(record.gradient_norm);
+  }
+  const double fitting = kSecondsInChunk * static_cast<double>(steps) / std::max(stopwatch.seconds(), 1e-6);
+  chunk_ = std::max<int64_t>(1, std::llround(fitting));
+  const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
+  history.unix_time.resize(history.loss.size(), now.count());
+  if (steps == left_in_epoch) end_epoch();
+}
+
+void TrainingLoop::end_epoch() {
+  History& history = current_.history;
+  const int epoch = finished_epochs(history, config_);
+  std::string validation;
+  if (validator_) {
+    const double loss = validator_->loss();
+    if (!std::isfinite(loss)) fail("the validation loss is not finite after step {}; lower train.lr", history.steps());
+    history.val_loss.push_back(loss);
+    const bool is_best = history.best_epoch() == epoch;
+    if (is_best && config_.schedule.patience > 0) current_.best_weights = model_.weights();
+    validation = fmt::format("  validation {:.5f}{}", loss, is_best ? " (best)" : "");
+  }
+  say(fmt::format("epoch {}/{}  loss {:.5f}{}", epoch, config_.schedule.epochs,
+                  summarise_epoch(history, config_, epoch).train_loss, validation));
+}
+
+void TrainingLoop::save() {
+  Checkpoint snapshot = current_;
+  snapshot.state = trainer_.state();
+  saver_.add([this, checkpoint = std::move(snapshot)] {
+    // An update can overflow although its loss was finite. The next step reports that; the good file must stay.
+    if (!is_finite(checkpoint.state.weights) || !is_finite(checkpoint.state.second_moments)) return;
+    write_checkpoint(file_, checkpoint);
+    saved_step_ = checkpoint.state.step;
+  });
+}
+
+}  // namespace inkmend

@@ -1,0 +1,17 @@
+// A whole run: data, training, the model file, test scores and the report.
+#pragma once
+#include "experiments/config/config.h"
+#include "experiments/results.h"
+
+namespace inkmend {
+
+// What changes how a run is carried out, but not its result.
+struct RunOptions {
+  double checkpoint_seconds = 30;
+};
+
+// Does what `folder` still lacks: all of it, the rest after an interruption, or nothing.
+Results complete_run(const Config& config, const std::filesystem::path& folder, Device& device,
+                     const RunOptions& options = {});
+
+}  // namespace inkmend

@@ -1,0 +1,80 @@
+#include "experiments/training/run_folder.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "data/atomic_file.h"
+#include "experiments/dataset.h"
+#include "experiments/environment.h"
+#include "experiments/training/fingerprint.h"
+#include "kernels/core/error.h"
+
+namespace inkmend {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kRecordName = "run.json";
+constexpr const char* kLockName = ".lock";
+
+// Whether a start that ended before its claim can have left this, be it whole or still under its hidden name.
+bool precedes_claim(const std::string& name) {
+  const auto is_aside_of = [&](const std::string& file) { return name.starts_with("." + file); };
+  return name == kLockName || name == kDatasetName || is_aside_of(kDatasetName) || is_aside_of(kRecordName);
+}
+
+void refuse_foreign_files(const fs::path& folder) {
+  if (!fs::is_directory(folder)) return;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (precedes_claim(name)) continue;
+    if (fs::exists(folder / kRecordName)) return;
+    fail("{} holds {} but is not an inkmend run; give --out a new or empty folder", folder.string(), name);
+  }
+}
+
+}  // namespace
+
+RunFolder::RunFolder(fs::path path, const Config& config) : path_(std::move(path)), config_yaml_(to_yaml(config)) {
+  refuse_foreign_files(path_);
+  if (!lock_.emplace(path_ / kLockName).try_lock()) {
+    fail("{} is in use by another inkmend; wait for that one, or give --out another folder", path_.string());
+  }
+  const fs::path record_file = path_ / kRecordName;
+  if (!fs::exists(record_file)) return;
+  record_ = read_run_record(record_file);
+  const std::vector<std::string> changed = differences(parse_config(record_->config, record_file), config);
+  if (!changed.empty()) {
+    fail("{} holds a run made from another config: {}; give --out another folder, or delete that one", path_.string(),
+         fmt::join(changed, ", "));
+  }
+}
+
+void RunFolder::check_inputs(const Fingerprints& inputs) const {
+  if (!record_) return;
+  for (const auto& [key, content] : inputs) {
+    const auto was = record_->inputs.find(key);
+    if (was != record_->inputs.end() && was->second == content) continue;
+    fail("{} holds a run that began with other content in {}; put that back, or give --out another folder",
+         path_.string(), key);
+  }
+}
+
+bool RunFolder::is_finished() const {
+  return fs::exists(results_file()) && fs::exists(model_file()) && fs::exists(report_file());
+}
+
+const RunRecord& RunFolder::claim(const Fingerprints& inputs, const Device& device) {
+  if (!record_) {
+    std::string identity = config_yaml_;
+    for (const auto& input : inputs) identity += input.second;
+    record_ = {.id = fingerprint(identity), .config = config_yaml_, .inputs = inputs};
+  }
+  const Environment here{inkmend_version(), describe_machine(), device.description(), library_versions()};
+  if (record_->environments.empty() || record_->environments.back() != here) record_->environments.push_back(here);
+  write_run_record(path_ / kRecordName, *record_);
+  write_file(path_ / "config.yaml", record_->config);
+  return *record_;
+}
+
+}  // namespace inkmend

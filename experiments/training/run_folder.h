@@ -1,0 +1,36 @@
+// The folder of one run. It stays locked while this object lives, and run.json says which run it belongs to.
+#pragma once
+#include <filesystem>
+#include <optional>
+
+#include "experiments/config/config.h"
+#include "experiments/file_lock.h"
+#include "experiments/training/run_record.h"
+
+namespace inkmend {
+
+class RunFolder {
+ public:
+  // Makes the folder if need be. Throws if it holds other files or a run of another config, or another process has it.
+  RunFolder(std::filesystem::path path, const Config& config);
+
+  const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path model_file() const { return path_ / "model.safetensors"; }
+  std::filesystem::path report_file() const { return path_ / "report.html"; }
+  std::filesystem::path results_file() const { return path_ / "results.json"; }
+
+  // Throws if the run began with other content. Each fingerprint is filed under the key that names its source.
+  void check_inputs(const Fingerprints& inputs) const;
+  bool is_finished() const;
+
+  // Makes the folder this run's, if it was not yet, and notes the versions and hardware of this start.
+  const RunRecord& claim(const Fingerprints& inputs, const Device& device);
+
+ private:
+  std::filesystem::path path_;
+  std::string config_yaml_;
+  std::optional<FileLock> lock_;
+  std::optional<RunRecord> record_;
+};
+
+}  // namespace inkmend
