@@ -13,7 +13,7 @@ struct StepState {
 };
 
 struct AdamW {
-  static constexpr const char* kName = "adamw";
+  static const char* name() { return "adamw"; }
   int count;
   float *weights, *first_moments, *second_moments;
   const float* gradients;

@@ -24,10 +24,12 @@ struct ConvShape {
 // Layout: x and y are dense NHWC; w is [outputs, size, size, inputs]. All have `shape.type`, except that the weight
 // gradient is float32.
 struct Conv {
-  static constexpr const char* kName = "conv";
   ConvShape shape;
   void *x, *w, *y;
 
+  const char* name() const {
+    return shape.pass == ConvPass::Forward ? "conv" : shape.pass == ConvPass::InputGradient ? "conv_dx" : "conv_dw";
+  }
   Cost cost() const {
     const int64_t pixels = shape.input.pixels();
     return {(pixels * (shape.input.c + shape.outputs) + shape.weights()) * size_of(shape.type),

@@ -1,4 +1,4 @@
-// What every operation's argument struct is made of. An operation has a `kName`, a `cost()`, and one `run` overload
+// What every operation's argument struct is made of. An operation has a `name()`, a `cost()`, and one `run` overload
 // for each back end.
 #pragma once
 #include <cstdint>

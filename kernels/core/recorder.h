@@ -19,6 +19,15 @@ void run_on(Backend& backend, const Op& op) {
   run(*backend.as_cpu(), op);
 }
 
+// What a Launch runs. It has a name so that tools can find a launch's arguments.
+template <class Op>
+struct BoundOp {
+  Backend* backend;
+  Op op;
+
+  void operator()() const { run_on(*backend, op); }
+};
+
 class Recorder {
  public:
   // `addresses` has one entry for each allocation. Without it, the recording only finds the lifetimes.
@@ -30,7 +39,7 @@ class Recorder {
 
   template <class Op>
   void run(const Op& op) {
-    add(Op::kName, op.cost(), [backend = &device_.backend(), op] { run_on(*backend, op); });
+    add(op.name(), op.cost(), BoundOp<Op>{&device_.backend(), op});
   }
 
   // Records `work` on the side lane. The main lane may use its results, or overwrite its inputs, only after join().

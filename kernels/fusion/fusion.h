@@ -5,7 +5,7 @@
 namespace inkmend {
 
 struct FusionFwd {
-  static constexpr const char* kName = "fusion";
+  static const char* name() { return "fusion"; }
   int count;
   const float *raw, *blank, *mask;
   float* fused;
@@ -16,7 +16,7 @@ void run(Cpu& cpu, const FusionFwd& op);
 void run(Cuda& gpu, const FusionFwd& op);
 
 struct FusionBwd {
-  static constexpr const char* kName = "fusion_bwd";
+  static const char* name() { return "fusion_bwd"; }
   int count;
   const float *mask, *dfused;
   ImageGradient draw;

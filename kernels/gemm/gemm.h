@@ -16,7 +16,7 @@ struct Matrix {
 // c[m, n] = a[m, k] · b[k, n] (+ addend), summed in float32. a and b have `type`; c and the addend, which is laid out
 // as c, have `result_type`. c is not transposed.
 struct Gemm {
-  static constexpr const char* kName = "gemm";
+  static const char* name() { return "gemm"; }
   DType type, result_type;
   int m, n, k;
   Matrix a, b, c;

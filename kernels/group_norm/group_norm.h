@@ -30,7 +30,7 @@ struct GroupNormInput {
 
 // Reads x twice and writes y, so memory sets the speed.
 struct GroupNormFwd {
-  static constexpr const char* kName = "group_norm";
+  static const char* name() { return "group_norm"; }
   GroupNormInput in;
   GroupMoments* moments;  // [images, chunks, groups], for the second pass
   Strided y;
@@ -43,7 +43,7 @@ void run(Cuda& gpu, const GroupNormFwd& op);
 
 // Recomputes the ReLU's and the pool's choices from x. Of equal maxima, the first in row order gets the gradient.
 struct GroupNormBwd {
-  static constexpr const char* kName = "group_norm_bwd";
+  static const char* name() { return "group_norm_bwd"; }
   GroupNormInput in;
   Strided dy;
   const void* dpooled;

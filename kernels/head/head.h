@@ -7,7 +7,7 @@
 namespace inkmend {
 
 struct HeadFwd {
-  static constexpr const char* kName = "head";
+  static const char* name() { return "head"; }
   DType type;
   Shape shape;
   const void* x;
@@ -20,7 +20,7 @@ void run(Cpu& cpu, const HeadFwd& op);
 void run(Cuda& gpu, const HeadFwd& op);
 
 struct HeadBwd {
-  static constexpr const char* kName = "head_bwd";
+  static const char* name() { return "head_bwd"; }
   HeadFwd forward;
   const float* dy;
   void* dx;

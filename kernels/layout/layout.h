@@ -6,7 +6,7 @@ namespace inkmend {
 
 // to = from, for a multiple of kPack values.
 struct Convert {
-  static constexpr const char* kName = "convert";
+  static const char* name() { return "convert"; }
   DType from_type, to_type;
   const void* from;
   void* to;
@@ -19,7 +19,7 @@ void run(Cuda& gpu, const Convert& op);
 
 // sum = a (+ b).
 struct AddChannels {
-  static constexpr const char* kName = "add";
+  static const char* name() { return "add"; }
   DType type;
   int pixels, channels;
   Strided a, b{}, sum;
@@ -36,7 +36,7 @@ struct Planes {
 
 // The channels of one or two planar images, then zeros, as one pack a pixel.
 struct Interleave {
-  static constexpr const char* kName = "interleave";
+  static const char* name() { return "interleave"; }
   DType type;
   int images, area;
   Planes first, second;

@@ -14,7 +14,7 @@ struct MaskedL1Input {
 };
 
 struct MaskedL1Fwd {
-  static constexpr const char* kName = "masked_l1";
+  static const char* name() { return "masked_l1"; }
   MaskedL1Input in;
   int chunks;
   float* sums;  // [planes × chunks, 2]
@@ -26,7 +26,7 @@ void run(Cuda& gpu, const MaskedL1Fwd& op);
 
 // da (+)= slope·m·sign(a − b).
 struct MaskedL1Bwd {
-  static constexpr const char* kName = "masked_l1_bwd";
+  static const char* name() { return "masked_l1_bwd"; }
   MaskedL1Input in;
   const float* slope;
   ImageGradient da;

@@ -16,7 +16,7 @@ struct ShuffleSides {
 
 // fine = shuffle(coarse) (+ bias).
 struct PixelShuffle {
-  static constexpr const char* kName = "pixel_shuffle";
+  static const char* name() { return "pixel_shuffle"; }
   ShuffleSides sides;
   const float* bias = nullptr;
 
@@ -28,7 +28,7 @@ void run(Cuda& gpu, const PixelShuffle& op);
 // coarse = unshuffle(fine), in `channel_sums.rows` chunks. The sums of the fine channels, if wanted, are the bias's
 // gradient.
 struct PixelUnshuffle {
-  static constexpr const char* kName = "pixel_unshuffle";
+  static const char* name() { return "pixel_unshuffle"; }
   ShuffleSides sides;
   Partials channel_sums;
 

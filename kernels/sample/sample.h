@@ -17,7 +17,7 @@ struct PageEntry {
 };
 
 struct SamplePatches {
-  static constexpr const char* kName = "sample";
+  static const char* name() { return "sample"; }
   const uint8_t* pixels;
   const PageEntry* pages;
   int page_count;

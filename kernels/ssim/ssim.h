@@ -17,7 +17,7 @@ struct SsimInput {
 };
 
 struct SsimFwd {
-  static constexpr const char* kName = "ssim";
+  static const char* name() { return "ssim"; }
   SsimInput in;
   float* sums;  // [tiles, 2]
 
@@ -27,7 +27,7 @@ void run(Cpu& cpu, const SsimFwd& op);
 void run(Cuda& gpu, const SsimFwd& op);
 
 struct SsimBwd {
-  static constexpr const char* kName = "ssim_bwd";
+  static const char* name() { return "ssim_bwd"; }
   SsimInput in;
   const float* slope;
   ImageGradient dx;

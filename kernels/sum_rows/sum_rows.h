@@ -6,7 +6,7 @@ namespace inkmend {
 
 // sums[column] = Σ partials[row, column], for a multiple of kPack columns.
 struct SumRows {
-  static constexpr const char* kName = "sum_rows";
+  static const char* name() { return "sum_rows"; }
   Partials partials;
   int columns;
   float* sums;
@@ -19,7 +19,7 @@ void run(Cuda& gpu, const SumRows& op);
 // From rows of (numerator, denominator): loss (+)= weight · Σ numerator / max(1, Σ denominator). `slope` gets the
 // derivative of the loss by the numerator, for the term's backward pass.
 struct AddLossTerm {
-  static constexpr const char* kName = "loss_term";
+  static const char* name() { return "loss_term"; }
   Partials partials;
   float weight;
   bool first;

@@ -1,0 +1,105 @@
+// One training step of each tiny model, against values computed independently in float64.
+#include <cstdlib>
+
+#include "kernels/core/program.h"
+#include "nn/model_file.h"
+#include "nn/network.h"
+#include "tests/engine/support/compare.h"
+#include "tests/engine/support/under_test.h"
+
+namespace inkmend {
+namespace {
+
+struct Tolerance {
+  double output, gradient, whole_gradient;
+};
+
+NamedTensors read_golden(const std::string& name) {
+  const char* moved = std::getenv("INKMEND_GOLDEN");
+  const std::filesystem::path folder = moved ? moved : INKMEND_GOLDEN_FOLDER;
+  return read_model_file(folder / (name + ".safetensors")).weights;
+}
+
+NamedTensors with_prefix(const NamedTensors& all, const std::string& prefix) {
+  NamedTensors found;
+  for (const auto& [name, tensor] : all) {
+    if (name.starts_with(prefix)) found[name.substr(prefix.size())] = tensor;
+  }
+  return found;
+}
+
+void check_step(NamedTensors golden, const ModelSpec& spec, const char* output_name, DType precision,
+                Tolerance tolerance) {
+  INFO(spec.name, " in ", std::string(name_of(precision)));
+  Device device(kind_under_test(), precision);
+  Model model(device, spec, 1);
+  model.set_weights(with_prefix(golden, "param."));
+  std::vector<Buffer> images;
+  const auto image = [&](const char* name) {
+    if (!golden.contains(name)) return Tensor{};
+    return Tensor::over(images.emplace_back(device.upload(golden.at(name).values)).get(), {2, 24, 40, 1});
+  };
+  if (golden.contains("mask")) {
+    for (float& level : golden["mask"].values) level /= 255;
+  }
+  const Batch batch{2, image("degraded"), image("clean"), image("template"), image("mask")};
+
+  const Buffer gradients = model.parameters().zeros();
+  const void *output = nullptr, *loss = nullptr;
+  const auto record = [&](Recorder& recorder) {
+    Tape inference(recorder, model.parameters().buffers()), t(recorder, model.parameters().buffers(gradients));
+    output = model.network().restore(inference, batch).value.data;
+    model.network().add_loss(t, batch);
+    t.backward();
+    loss = t.loss().data;
+  };
+  const Program program(device, record, "", Placement::Separate);
+  program.run();
+
+  const double output_error = largest_error(device.download<float>(output, 2 * 24 * 40), golden[output_name].values);
+  CHECK(output_error <= tolerance.output);
+  CHECK(largest_error(device.download<float>(loss, 1), golden["loss"].values) <= tolerance.output);
+  double worst = 0;
+  Floats all, all_expected;
+  for (const auto& named : model.parameters().read(gradients)) {
+    const Floats &actual = named.second.values, &expected = golden.at("grad." + named.first).values;
+    INFO(named.first);
+    CHECK(relative_error(actual, expected) <= tolerance.gradient);
+    worst = std::max(worst, relative_error(actual, expected));
+    all.insert(all.end(), actual.begin(), actual.end());
+    all_expected.insert(all_expected.end(), expected.begin(), expected.end());
+  }
+  CHECK(relative_error(all, all_expected) <= tolerance.whole_gradient);
+  MESSAGE("output ", output_error, ", worst gradient ", worst, ", whole gradient ", relative_error(all, all_expected));
+}
+
+constexpr Tolerance kFloat32{1e-5, 1e-4, 1e-4};
+
+}  // namespace
+
+DEVICE_TEST("models", "the hybrid U-Net meets its golden step") {
+  const NamedTensors golden = read_golden("hybrid");
+  ModelSpec spec{"hybrid", {{"width", 16}, {"depth", 2}}};
+  for (const DType precision : precisions_under_test()) {
+    check_step(golden, spec, "fused", precision, precision == DType::F32 ? kFloat32 : Tolerance{2e-2, 0.3, 0.1});
+  }
+}
+
+DEVICE_TEST("models", "the U-Net's output before fusion is the golden one") {
+  NamedTensors golden = read_golden("hybrid");
+  Device device(kind_under_test(), DType::F32);
+  Model model(device, {"unet", {{"in_channels", 2}, {"width", 16}, {"depth", 2}}}, 1);
+  model.set_weights(with_prefix(golden, "param."));
+  const Buffer scan = device.upload(golden["degraded"].values), blank = device.upload(golden["template"].values);
+  const void* output = nullptr;
+  const Program program(device, [&](Recorder& recorder) {
+    Tape t(recorder, model.parameters().buffers());
+    const Shape s{2, 24, 40, 1};
+    const Batch batch{.images = 2, .degraded = Tensor::over(scan.get(), s), .blank = Tensor::over(blank.get(), s)};
+    output = model.network().restore(t, batch).value.data;
+  });
+  program.run();
+  CHECK(largest_error(device.download<float>(output, 2 * 24 * 40), golden["output"].values) <= kFloat32.output);
+}
+
+}  // namespace inkmend

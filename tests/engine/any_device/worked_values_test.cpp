@@ -1,0 +1,103 @@
+// The back ends share their formulas, so each is also held to values worked out by hand.
+#include "autograd/image_ops.h"
+#include "autograd/linear_ops.h"
+#include "autograd/loss_ops.h"
+#include "autograd/norm_ops.h"
+#include "kernels/layout/layout.h"
+#include "tests/engine/support/rig.h"
+#include "tests/engine/support/under_test.h"
+
+namespace inkmend {
+namespace {
+
+Outcome run_in_float32(const Rig::Build& build) {
+  Device device(kind_under_test(), DType::F32);
+  return Rig::run(device, build);
+}
+
+// Each value stands for a pixel of eight equal channels.
+Floats in_all_channels(const Floats& pixels) {
+  Floats values;
+  for (const float pixel : pixels) values.insert(values.end(), kPack, pixel);
+  return values;
+}
+
+Outcome ssim_of_flat(float x, float y) {
+  return run_in_float32([=](Rig& rig, Tape& t) {
+    add_ssim_loss(t, 1, rig.image({1, 32, 32, 1}, Floats(1024, x)), rig.constant({1, 32, 32, 1}, Floats(1024, y)));
+  });
+}
+
+}  // namespace
+
+DEVICE_TEST("kernels", "GroupNorm resolves a small variance about a large mean") {
+  Floats x, expected;
+  for (int i = 0; i < 1024; ++i) {
+    x.push_back(i % 2 == 0 ? 999.875F : 1000.125F);
+    expected.push_back(i % 2 == 0 ? 2 - 0.99968F : 2 + 0.99968F);  // a bias of 2 lifts both over the ReLU
+  }
+  const Outcome outcome = run_in_float32([&](Rig& rig, Tape& t) {
+    const Var input = rig.activation({1, 32, 32, 8}, in_all_channels(x));
+    rig.output(group_norm_relu(t, input, rig.weight(16, in_all_channels({1, 2}))).full);
+  });
+  CHECK(largest_error(outcome.outputs[0], in_all_channels(expected)) <= 1e-5);
+}
+
+DEVICE_TEST("kernels", "of equal maxima, the first in row order gets the pool's gradient") {
+  // With no variance, dx = (g − mean of g)/√eps.
+  const float gain = 1 / std::sqrt(1e-5F);
+  const Outcome outcome = run_in_float32([&](Rig& rig, Tape& t) {
+    const Var x = rig.activation({1, 2, 2, 8}, Floats(32, 5));
+    const Normalised y = group_norm_relu(t, x, rig.weight(16, Floats(16, 1)), true);
+    rig.output(y.full, Floats(32, 0));
+    rig.output(y.pooled, Floats(8, 1));
+  });
+  CHECK(relative_error(outcome.gradients[0], in_all_channels({0.75F * gain, -gain / 4, -gain / 4, -gain / 4})) <= 1e-6);
+}
+
+DEVICE_TEST("kernels", "masked L1 follows its rule, and an empty mask gives zeros") {
+  const auto l1 = [](MaskRule rule, const Floats& mask) {
+    return run_in_float32([&](Rig& rig, Tape& t) {
+      const Shape s{1, 1, 3, 1};
+      const Var a = rig.image(s, {0.5F, 0.25F, 1});
+      add_l1_loss(t, 2, a, rig.constant(s, {1, 0, 0}), rig.constant(s, mask), rule);
+    });
+  };
+  const Floats master{0, 127 / 255.0F, 1};
+  CHECK(l1(MaskRule::OffStructure, master).loss == 1.5F);
+  CHECK(l1(MaskRule::OffStructure, master).gradients[0] == Floats{-1, 0, 1});
+  CHECK(l1(MaskRule::InFields, master).gradients[0] == Floats{0, 0, 2});
+  CHECK(l1(MaskRule::AsWeights, {0.25F, 0.5F, 0}).loss == 0.5F);  // Σ m is under 1
+  CHECK(l1(MaskRule::AsWeights, {0, 0, 0}).loss == 0);
+  CHECK(l1(MaskRule::AsWeights, {0, 0, 0}).gradients[0] == Floats{0, 0, 0});
+}
+
+DEVICE_TEST("kernels", "SSIM of flat images") {
+  const Outcome nearly_equal = ssim_of_flat(0.9F, 0.9F + 1e-7F);
+  CHECK(nearly_equal.loss >= 0);
+  CHECK(nearly_equal.loss <= 0.001);
+  CHECK(largest_error(nearly_equal.gradients[0], Floats(1024, 0)) <= 1e-4);
+  CHECK(std::abs(1 - ssim_of_flat(0.5F, 0.6F).loss - 0.9836) <= 5e-5);
+}
+
+DEVICE_TEST("kernels", "fusion keeps the network in fields and the blank elsewhere") {
+  const Outcome outcome = run_in_float32([](Rig& rig, Tape& t) {
+    const Shape s{1, 1, 3, 1};
+    const Var raw = rig.image(s, {0.25F, 0.25F, 0.25F});
+    rig.output(fuse(t, raw, rig.constant(s, {1, 1, 1}), rig.constant(s, {0, 0.5F, 1})), {4, 4, 4});
+  });
+  CHECK(outcome.outputs[0] == Floats{1, 0.625F, 0.25F});
+  CHECK(outcome.gradients[0] == Floats{0, 2, 4});
+}
+
+DEVICE_TEST("kernels", "rounding to bf16 goes to nearest, ties to even, and keeps NaN") {
+  Device device(kind_under_test());
+  const Buffer from = device.upload(std::vector<uint32_t>{0x3F808000, 0x3F818000, 0x3F808001, 0xBF807FFF, 0x7F7FFFFF,
+                                                          0x80000000, 0x7FFFFFFF, 0x7F800001});
+  const Buffer to = device.allocate(16);
+  run_on(device.backend(), Convert{DType::F32, DType::BF16, from.get(), to.get(), 8});
+  CHECK(device.download<uint16_t>(to.get(), 8) ==
+        std::vector<uint16_t>{0x3F80, 0x3F82, 0x3F81, 0xBF80, 0x7F80, 0x8000, 0x7FFF, 0x7FFF});
+}
+
+}  // namespace inkmend

@@ -1,0 +1,16 @@
+// The tests in any_device/ run three times: on the CPU, under the emulator, and on a GPU if there is one.
+#pragma once
+#include <doctest/doctest.h>
+
+#include "kernels/core/device.h"
+
+namespace inkmend {
+
+DeviceKind kind_under_test();
+bool device_missing();
+// The precisions that the device has.
+std::vector<DType> precisions_under_test();
+
+}  // namespace inkmend
+
+#define DEVICE_TEST(suite, name) TEST_CASE(name* doctest::test_suite(suite) * doctest::skip(inkmend::device_missing()))
