@@ -74,6 +74,9 @@ void check_step(NamedTensors golden, const ModelSpec& spec, const char* output_n
 }
 
 constexpr Tolerance kFloat32{1e-5, 1e-4, 1e-4};
+// Twice the errors of PyTorch's bf16 autocast on the same step. Rounding flips ReLUs and the signs of L1, and these few
+// pixels do not average that out.
+constexpr Tolerance kHybridBf16{8e-3, 0.46, 0.18};
 
 }  // namespace
 
@@ -81,7 +84,7 @@ DEVICE_TEST("models", "the hybrid U-Net meets its golden step") {
   const NamedTensors golden = read_golden("hybrid");
   ModelSpec spec{"hybrid", {{"width", 16}, {"depth", 2}}};
   for (const DType precision : precisions_under_test()) {
-    check_step(golden, spec, "fused", precision, precision == DType::F32 ? kFloat32 : Tolerance{2e-2, 0.3, 0.1});
+    check_step(golden, spec, "fused", precision, precision == DType::F32 ? kFloat32 : kHybridBf16);
   }
 }
 
