@@ -24,9 +24,7 @@ CLI::Option* add(CLI::App& app, const std::string& name, std::optional<int>* val
 }
 
 CLI::Option* add(CLI::App& app, const std::string& name, std::vector<std::string>* values) {
-  // Not bound directly, because CLI11 would then split a value in brackets, such as a file named "[a,b]".
-  return app.add_option(name)->expected(1, 1)->allow_extra_args()->take_all()->each(
-      [values](const std::string& value) { values->push_back(value); });
+  return app.add_option(name, *values);
 }
 
 template <class Value>
@@ -41,6 +39,8 @@ void add_command(CLI::App& program, Command& command) {
   for (const Argument& argument : usage.arguments) {
     CLI::Option* option = std::visit([&](auto* target) { return add(app, argument.name, target); }, argument.target);
     option->description(argument.help)->type_name(argument.placeholder)->required(argument.required);
+    // An unset shell variable must not turn into the current folder.
+    option->check([](const std::string& value) { return value.empty() ? "the value is empty" : ""; });
     if (argument.choices.empty()) continue;
     option->check(CLI::IsMember(argument.choices).description(""));
     option->type_name(fmt::format("{}", fmt::join(argument.choices, "|")));

@@ -2,6 +2,7 @@
 #include "experiments/config/config.h"
 #include "experiments/progress.h"
 #include "experiments/restoration/restore_files.h"
+#include "experiments/training/run_folder.h"
 #include "kernels/core/error.h"
 #include "nn/model_file.h"
 
@@ -14,7 +15,7 @@ class Restore : public Command {
             "Restore pages of any size with a trained model",
             "inkmend restore letter.pdf more-scans --model runs/scans/model.safetensors --out restored",
             {{"INPUT", &inputs_, "Images, PDFs, or folders of them", "", true},
-             {"--model", &model_, "A safetensors file", "FILE", true},
+             {"--model", &model_, "A safetensors file, or a finished run's folder", "FILE", true},
              {"--out", &out_, "Receives a PNG for each page, named as its input", "DIR", true},
              {"--config", &config_, "Describes weights that were made elsewhere", "CONFIG"},
              {"--tile", &tile_, "The side of a tile; 0 takes whole pages. Default: the training patch", "N"},
@@ -32,6 +33,7 @@ class Restore : public Command {
   }
 
   void run() override {
+    if (std::filesystem::is_directory(model_)) model_ = std::filesystem::path(model_) / kModelName;
     const ModelFile file = read_model_file(model_);
     const ModelDescription description = describe(file);
     require_page_model(description.spec);

@@ -3,6 +3,7 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <sstream>
 
 #include "experiments/stored_file.h"
@@ -82,7 +83,9 @@ bool has_more_than_one_document(const std::string& yaml) {
   return rest.values > 0 || parser.HandleNextDocument(rest);
 }
 
-ConfigEntries flatten(const std::string& yaml, const fs::path& file) {
+ConfigEntries flatten(std::string yaml, const fs::path& file) {
+  // To yaml-cpp a lone CR ends no line, so an opening comment would swallow the file.
+  if (yaml.find('\n') == std::string::npos) std::replace(yaml.begin(), yaml.end(), '\r', '\n');
   Flattener flattener{file};
   try {
     const YAML::Node document = YAML::Load(yaml);

@@ -6,6 +6,7 @@
 
 #include "data/atomic_file.h"
 #include "experiments/stored_file.h"
+#include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -17,7 +18,7 @@ const H5::PredType& type_of(float) { return H5::PredType::NATIVE_FLOAT; }
 const H5::PredType& type_of(double) { return H5::PredType::NATIVE_DOUBLE; }
 const H5::PredType& type_of(int64_t) { return H5::PredType::NATIVE_INT64; }
 
-// The one description of the layout; `Access` is a Writer or a Reader.
+// The one description of the layout; `Access` is a Writer, a Reader or a Hasher.
 template <class Access, class Content>
 void visit_layout(Access& file, Content& checkpoint) {
   file.attribute("run_id", checkpoint.run_id);
@@ -48,14 +49,9 @@ struct Writer {
   template <class Number>
   static void array(const H5::Group& group, const std::string& name, const std::vector<Number>& values,
                     const std::vector<hsize_t>& shape) {
-    const int rank = static_cast<int>(shape.size());
-    H5::DSetCreatPropList layout;
-    if (!values.empty()) {
-      layout.setChunk(rank, shape.data());
-      layout.setFletcher32();
-    }
     const H5::PredType& type = type_of(Number{});
-    group.createDataSet(name, type, H5::DataSpace(rank, shape.data()), layout).write(values.data(), type);
+    group.createDataSet(name, type, H5::DataSpace(static_cast<int>(shape.size()), shape.data()))
+        .write(values.data(), type);
   }
   template <class Number>
   void series(const char* name, const std::vector<Number>& values) {
@@ -105,6 +101,28 @@ struct Reader {
   }
 };
 
+struct Hasher {
+  Hash hash;
+
+  void attribute(const char*, const std::string& value) { hash.add(value); }
+  template <class Number>
+  void attribute(const char*, Number value) {
+    hash.add(&value, sizeof value);
+  }
+  template <class Number>
+  void series(const char*, const std::vector<Number>& values) {
+    hash.add(values.data(), values.size() * sizeof(Number));
+  }
+  void tensors(const char*, const NamedTensors& named) { hash.add(fingerprint(named)); }
+};
+
+// Of the values as read. HDF5's own checksums would miss damage to a dataset's type or address.
+std::string checksum_of(const Checkpoint& checkpoint) {
+  Hasher hasher;
+  visit_layout(hasher, checkpoint);
+  return hasher.hash.hex();
+}
+
 // Built in memory, because HDF5 cannot close a file that met a full disk, and then crashes at exit.
 std::string encode(const Checkpoint& checkpoint) {
   H5::FileAccPropList in_memory;
@@ -112,6 +130,7 @@ std::string encode(const Checkpoint& checkpoint) {
   Writer writer{H5::H5File("inkmend checkpoint in memory", H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT, in_memory)};
   writer.attribute("format", std::string(kFormat));
   writer.attribute("format_version", int64_t{kRunFormatVersion});
+  writer.attribute("checksum", checksum_of(checkpoint));
   visit_layout(writer, checkpoint);
   writer.file.flush(H5F_SCOPE_GLOBAL);
   std::string image(std::max<ssize_t>(0, H5Fget_file_image(writer.file.getId(), nullptr, 0)), '\0');
@@ -137,7 +156,7 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
     const H5::FileAccPropList unlocked;
     H5Pset_file_locking(unlocked.getId(), false, true);
     const Reader reader{H5::H5File(path.string(), H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, unlocked)};
-    std::string format;
+    std::string format, checksum;
     int64_t version = 0;
     reader.attribute("format", format);
     reader.attribute("format_version", version);
@@ -145,10 +164,8 @@ Checkpoint read_checkpoint(const std::filesystem::path& path) {
     refuse_newer_format(path.string(), version);
     Checkpoint checkpoint;
     visit_layout(reader, checkpoint);
-    const History& history = checkpoint.history;
-    for (const int64_t length : {history.steps(), std::ssize(history.gradient_norm), std::ssize(history.unix_time)}) {
-      if (length != checkpoint.state.step) throw H5::Exception();
-    }
+    reader.attribute("checksum", checksum);
+    if (checksum != checksum_of(checkpoint)) throw H5::Exception();
     return checkpoint;
   } catch (const H5::Exception&) {
     fail(

@@ -4,20 +4,10 @@
 #include <xxhash.h>
 
 namespace inkmend {
-namespace {
 
-// Each piece is seeded with the hash of those before it, so their order and their boundaries count.
-class Hash {
- public:
-  void add(const void* bytes, size_t size) { value_ = XXH3_64bits_withSeed(bytes, size, value_); }
-  void add(std::string_view text) { add(text.data(), text.size()); }
-  std::string hex() const { return fmt::format("{:016x}", value_); }
+void Hash::add(const void* bytes, size_t size) { value_ = XXH3_64bits_withSeed(bytes, size, value_); }
 
- private:
-  uint64_t value_ = 0;
-};
-
-}  // namespace
+std::string Hash::hex() const { return fmt::format("{:016x}", value_); }
 
 std::string fingerprint(std::string_view text) {
   Hash hash;

@@ -9,13 +9,15 @@
 
 namespace inkmend {
 
+inline constexpr const char* kModelName = "model.safetensors";
+
 class RunFolder {
  public:
   // Makes the folder if need be. Throws if it holds other files or a run of another config, or another process has it.
   RunFolder(std::filesystem::path path, const Config& config);
 
   const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path model_file() const { return path_ / "model.safetensors"; }
+  std::filesystem::path model_file() const { return path_ / kModelName; }
   std::filesystem::path report_file() const { return path_ / "report.html"; }
   std::filesystem::path results_file() const { return path_ / "results.json"; }
 

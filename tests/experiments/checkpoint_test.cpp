@@ -35,9 +35,7 @@ TEST_CASE("checkpoint: 10 steps, a checkpoint and 10 more equal 20 steps, with t
   Model model(device, config.model, 1), other_model(device, config.model, 2);
   Trainer unbroken(model, pages, config.trainer), resumed(other_model, pages, config.trainer);
   unbroken.advance(10);
-  write_checkpoint(
-      folder / "c.h5",
-      {.state = unbroken.state(), .history = {std::vector(10, 1.0F), std::vector(10, 1.0F), std::vector(10, 1.0), {}}});
+  write_checkpoint(folder / "c.h5", {.state = unbroken.state()});
   resumed.resume(read_checkpoint(folder / "c.h5").state);
   const std::vector<StepRecord> expected = unbroken.advance(10), got = resumed.advance(10);
   for (size_t i = 0; i < expected.size(); ++i) CHECK(got[i].loss == expected[i].loss);

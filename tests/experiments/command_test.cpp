@@ -16,6 +16,7 @@ TEST_CASE("cli: each command has help with an example, and mistakes point to it"
   check_mentions(refusal({}), {"train"});
   check_mentions(refusal({"trian"}), {"trian", "--help"});
   check_mentions(refusal({"train", "a.yaml"}), {"--out", "inkmend train --help"});
+  check_mentions(refusal({"train", "a.yaml", "--out", ""}), {"--out", "empty"});
   check_mentions(refusal({"doctor", "--device", "tpu"}), {"--device", "cuda"});
 }
 

@@ -55,7 +55,8 @@ TEST_CASE("config: values are checked against the model before any work") {
   check_mentions(complaint("format_version: 2\nnovelty: 1"), {"my.yaml", "newer"});
 }
 
-TEST_CASE("config: a byte-order mark and CRLF change nothing") {
+TEST_CASE("config: a byte-order mark and other line ends change nothing") {
+  CHECK(parse("# mine\rseed: 7\r").trainer.seed == 7);
   CHECK(to_yaml(parse("\xEF\xBB\xBFseed: 7\r\ndata:\r\n  root: scans\r\n")) ==
         to_yaml(parse("seed: 7\ndata:\n  root: scans\n")));
 }

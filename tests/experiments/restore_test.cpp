@@ -10,7 +10,7 @@ namespace inkmend {
 namespace {
 
 Arguments restoring(const Arguments& inputs, const fs::path& out) {
-  return Arguments{"restore", "--model", finished_run() / "model.safetensors", "--out", out} + inputs;
+  return Arguments{"restore", "--model", finished_run(), "--out", out} + inputs;
 }
 
 cv::Mat write_noise(const fs::path& file, cv::Size size, int channels = 1) {

@@ -56,7 +56,7 @@ TEST_CASE("resume: a run killed at random moments ends with the bits of one left
     Process process(training);
     // Every other kill waits for progress, so that they spread over the run on a machine of any speed.
     if (kill % 2 == 1) process.wait_until([&] { return saved_step(folder / "killed") > before; });
-    const double delay = std::uniform_real_distribution(0.0, seconds / 8)(random);
+    const double delay = kill == 1 ? 0 : std::uniform_real_distribution(0.0, seconds / 8)(random);
     const Stopwatch waited;
     process.wait_until([&] { return waited.seconds() > delay; });
     const Outcome outcome = process.finish(SIGKILL);
