@@ -17,6 +17,7 @@ namespace inkmend {
 
 INK_FN Pack splat(float value) { return value - Pack{}; }
 INK_FN Pack larger(const Pack& a, const Pack& b) { return if_greater(b, a, b, a); }  // keeps a NaN in `a`
+INK_FN Pack smaller(const Pack& a, const Pack& b) { return if_greater(a, b, b, a); }
 INK_FN Pack magnitude(const Pack& a) { return larger(a, 0.0F - a); }
 INK_FN float total(const Pack& a) { return ((a[0] + a[1]) + (a[2] + a[3])) + ((a[4] + a[5]) + (a[6] + a[7])); }
 INK_FN float sigmoid(float x) { return 1.0F / (1.0F + expf(-x)); }

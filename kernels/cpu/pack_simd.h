@@ -37,6 +37,7 @@ INK_FN void store(Bf16* to, const Pack& values) {
 }
 
 INK_FN Pack if_greater(const Pack& a, const Pack& b, const Pack& yes, const Pack& no) { return a > b ? yes : no; }
+INK_FN Pack if_equal(const Pack& a, const Pack& b, const Pack& yes, const Pack& no) { return a == b ? yes : no; }
 
 INK_FN Pack root(const Pack& a) {
 #ifdef __AVX__

@@ -8,6 +8,9 @@ namespace inkmend {
 
 constexpr int kThreads = 256;  // in every block
 constexpr int kWarp = 32;
+// The blocks a processor must hold of a kernel that needs many registers. Only bf16 is tuned for speed.
+template <class T>
+constexpr int kResident = sizeof(T) == 2 ? 2 : 1;
 
 cudaStream_t current_stream(Cuda& gpu);
 void check(cudaError_t status, const char* action);

@@ -64,6 +64,10 @@ INK_FN Pack if_greater(const Pack& a, const Pack& b, const Pack& yes, const Pack
   return lanewise([&](int i) { return a[i] > b[i] ? yes[i] : no[i]; });
 }
 
+INK_FN Pack if_equal(const Pack& a, const Pack& b, const Pack& yes, const Pack& no) {
+  return lanewise([&](int i) { return a[i] == b[i] ? yes[i] : no[i]; });
+}
+
 INK_FN Pack root(const Pack& a) {
   return lanewise([&](int i) { return sqrtf(a[i]); });
 }

@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(kThreads) normalise_kernel(const GroupNormFwd 
 }
 
 template <class T, bool kPool>
-__global__ void __launch_bounds__(kThreads) gradient_sums_kernel(const GroupNormBwd op) {
+__global__ void __launch_bounds__(kThreads, kResident<T>) gradient_sums_kernel(const GroupNormBwd op) {
   const Shape& s = op.in.shape;
   const Columns at(s.c);
   const GroupScale* scales = op.in.scales + block_y() * kGroups;
@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(kThreads) gradient_sums_kernel(const GroupNorm
 }
 
 template <class T, bool kPool>
-__global__ void __launch_bounds__(kThreads, sizeof(T) == 2 ? 2 : 1) input_gradient_kernel(const GroupNormBwd op) {
+__global__ void __launch_bounds__(kThreads, kResident<T>) input_gradient_kernel(const GroupNormBwd op) {
   auto* feedback = reinterpret_cast<Feedback*>(shared_floats());
   const GroupScale scale = op.in.scales[block_y() * kGroups + group()];
   float with_x = 0, plain = 0;

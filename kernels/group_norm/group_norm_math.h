@@ -8,24 +8,26 @@ namespace inkmend::group_norm {
 // Without, the last cell of an image may be short, and then repeats a pixel so that loads need no branch.
 template <bool kPool>
 struct Cell {
-  int pixel[4], count = 4, pooled_pixel = 0;
+  int first, below = 0, count = 4, pooled_pixel = 0;
 
   INK_FN Cell(const Shape& s, int image, int index) {
     const int origin = image * s.area();
     if constexpr (kPool) {
-      const int corner = origin + index / (s.w / 2) * s.w + 2 * index;
-      INK_UNROLL for (int k = 0; k < 4; ++k) pixel[k] = corner + k / 2 * s.w + k % 2;
+      first = origin + index / (s.w / 2) * s.w + 2 * index;
+      below = s.w;
       pooled_pixel = origin / 4 + index;
     } else {
       count = s.area() - 4 * index;
-      INK_UNROLL for (int k = 0; k < 4; ++k) pixel[k] = origin + 4 * index + (k < count ? k : 0);
+      first = origin + 4 * index;
     }
   }
 
+  INK_FN int pixel(int k) const { return first + (kPool ? k / 2 * below + k % 2 : k < count ? k : 0); }
+
   template <class T>
-  INK_FN void fetch(const void* data, int stride, int channel, Pack (&values)[4]) const {
+  INK_FN void read(const void* data, int stride, int channel, Pack (&values)[4]) const {
     INK_UNROLL for (int k = 0; k < 4; ++k) values[k] =
-        load(static_cast<const T*>(data) + (pixel[k] * stride + channel));
+        load(static_cast<const T*>(data) + (pixel(k) * stride + channel));
   }
 };
 
@@ -68,7 +70,7 @@ template <class T>
 INK_FN void add_moments(const GroupNormInput& in, const Cell<false>& cell, int channel, const Pack& shift, Pack& linear,
                         Pack& square) {
   Pack x[4];
-  cell.fetch<T>(in.x, in.shape.c, channel, x);
+  cell.read<T>(in.x, in.shape.c, channel, x);
   INK_UNROLL for (int k = 0; k < 4; ++k) {
     if (k >= cell.count) break;
     const Pack offset = x[k] - shift;
@@ -104,10 +106,10 @@ struct Affine {
 template <class T, bool kPool>
 INK_FN void normalise(const GroupNormFwd& op, const Cell<kPool>& cell, int channel, const Affine& affine) {
   Pack y[4];
-  cell.template fetch<T>(op.in.x, op.in.shape.c, channel, y);
+  cell.template read<T>(op.in.x, op.in.shape.c, channel, y);
   INK_UNROLL for (int k = 0; k < 4; ++k) {
     y[k] = larger((y[k] - affine.mean) * affine.gain + affine.bias, Pack{});
-    if (k < cell.count) store(op.y.at<T>(cell.pixel[k], channel), y[k]);
+    if (k < cell.count) store(op.y.at<T>(cell.pixel(k), channel), y[k]);
   }
   if constexpr (kPool) {
     store(static_cast<T*>(op.pooled) + (cell.pooled_pixel * op.in.shape.c + channel),
@@ -120,20 +122,22 @@ template <class T, bool kPool, class Visit>
 INK_FN void each_gradient(const GroupNormBwd& op, const Cell<kPool>& cell, int channel, const Affine& affine,
                           const Visit& visit) {
   Pack x[4], dy[4], unclaimed{}, peak{};
-  cell.template fetch<T>(op.in.x, op.in.shape.c, channel, x);
-  cell.template fetch<T>(op.dy.data, op.dy.stride, channel, dy);
+  cell.template read<T>(op.in.x, op.in.shape.c, channel, x);
+  cell.template read<T>(op.dy.data, op.dy.stride, channel, dy);
+  INK_UNROLL for (Pack& value : x) value -= affine.mean;
   if constexpr (kPool) {
     unclaimed = load(static_cast<const T*>(op.dpooled) + (cell.pooled_pixel * op.in.shape.c + channel));
-    INK_UNROLL for (const Pack& value : x) peak = larger(peak, (value - affine.mean) * affine.gain + affine.bias);
+    // The winner is remembered by its x, which saves keeping the four values of y in registers.
+    const Pack highest = larger(larger(x[0], x[1]), larger(x[2], x[3])), lowest = smaller(smaller(x[0], x[1]), smaller(x[2], x[3]));
+    peak = if_greater(affine.gain, Pack{}, highest, if_greater(Pack{}, affine.gain, lowest, x[0]));
   }
   INK_UNROLL for (int k = 0; k < 4; ++k) {
     if (k >= cell.count) break;
-    const Pack centred = x[k] - affine.mean, y = centred * affine.gain + affine.bias;
     if constexpr (kPool) {
-      dy[k] += if_greater(peak, y, Pack{}, unclaimed);
-      unclaimed = if_greater(peak, y, unclaimed, Pack{});
+      dy[k] += if_equal(peak, x[k], unclaimed, Pack{});
+      unclaimed = if_equal(peak, x[k], Pack{}, unclaimed);
     }
-    visit(k, centred, if_greater(y, Pack{}, dy[k], Pack{}));
+    visit(k, x[k], if_greater(x[k] * affine.gain + affine.bias, Pack{}, dy[k], Pack{}));
   }
 }
 
@@ -161,7 +165,7 @@ struct InputGradient {
   template <class T, bool kPool>
   INK_FN void write(const GroupNormBwd& op, const Cell<kPool>& cell, int channel) const {
     each_gradient<T>(op, cell, channel, affine, [&](int k, const Pack& centred, const Pack& g) {
-      store(static_cast<T*>(op.dx) + (cell.pixel[k] * op.in.shape.c + channel),
+      store(static_cast<T*>(op.dx) + (cell.pixel(k) * op.in.shape.c + channel),
             affine.gain * g + (slope * centred + offset));
     });
   }
