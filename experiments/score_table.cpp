@@ -28,7 +28,7 @@ void add_text_rows(ScoreTable& table, std::span<const ScoreColumn> columns, cons
     totals.push_back(total_edits(*column.sheet, &ScoredPage::reading).value_or(TextScores{}));
   }
   totals.push_back(floor);
-  table.rows[0].emplace_back("clean (the floor)");
+  for (auto& row : table.rows) row.emplace_back(&row == &table.rows.front() ? "clean (the floor)" : "-");
   for (const TextMeasure& measure : kTextMeasures) {
     std::vector<std::string>& row = table.rows.emplace_back(1, std::string(measure.name));
     for (const TextScores& total : totals) {

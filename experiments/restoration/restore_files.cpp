@@ -2,6 +2,7 @@
 
 #include <opencv2/core/utility.hpp>
 #include <optional>
+#include <utility>
 
 #include "data/page_writer.h"
 #include "experiments/progress.h"
@@ -55,7 +56,7 @@ std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Resto
   start_reading(0);
   for (size_t i = 0; i < pages.size(); ++i) {
     reader.wait();
-    Page page = std::move(next);
+    Page page = std::exchange(next, {});
     start_reading(i + 1);
     if (!failures[i].empty()) continue;
     note_failure(failures[i], pages[i].input.string() + ": ", [&] { page.pixels = restorer.restore(page.pixels); });

@@ -10,8 +10,8 @@ struct RunOptions {
   double checkpoint_seconds = 30;
 };
 
-// Does what `folder` still lacks: all of it, the rest after an interruption, or nothing.
-Results complete_run(const Config& config, const std::filesystem::path& folder, Device& device,
+// Does what the folder at `path` still lacks: all of it, the rest after an interruption, or nothing.
+Results complete_run(const Config& config, const std::filesystem::path& path, Device& device,
                      const RunOptions& options = {});
 
 }  // namespace inkmend
