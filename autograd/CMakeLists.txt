@@ -1,2 +1,3 @@
-inkmend_layer(autograd image_ops.cpp linear_ops.cpp loss_ops.cpp norm_ops.cpp tape.cpp tensor.cpp)
+inkmend_layer(autograd
+  attention_ops.cpp image_ops.cpp linear_ops.cpp loss_ops.cpp norm_ops.cpp stroke_ops.cpp tape.cpp tensor.cpp)
 target_link_libraries(inkmend_autograd PUBLIC inkmend_kernels)

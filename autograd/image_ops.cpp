@@ -13,6 +13,14 @@ Var interleave(Tape& t, int images, const Tensor& first, const Tensor& second) {
   return input(packed);
 }
 
+Var add_to_image(Tape& t, const Tensor& image, const Var& x) {
+  const Shape s = x.shape();
+  const Tensor sum = t.make(image.shape, DType::F32);
+  t.run(AddToImage{x.value.type, s.n, s.area(), x.value.dense(), {image.floats(), image.shape.n / s.n}, sum.floats()});
+  return t.result(sum,
+                  [&t, s, slot = x.gradient](const Tensor& dy) { t.add_gradient(slot, interleave(t, s.n, dy).value); });
+}
+
 Var sigmoid_head(Tape& t, const Var& x, Weight weights) {
   const Shape s = x.shape();
   const Tensor y = t.make({s.n, s.h, s.w, 1}, DType::F32);

@@ -7,6 +7,9 @@ namespace inkmend {
 // The channels of one or two batches of `images` images, padded to a pack, as a network's input.
 Var interleave(Tape& t, int images, const Tensor& first, const Tensor& second = {});
 
+// image + the first channels of x, which has one pack a pixel.
+Var add_to_image(Tape& t, const Tensor& image, const Var& x);
+
 // sigmoid(w·x + b) as an image. `weights` is w, then b in a pack of its own.
 Var sigmoid_head(Tape& t, const Var& x, Weight weights);
 

@@ -2,16 +2,20 @@
 
 #include "kernels/conv/conv.h"
 #include "kernels/gemm/gemm.h"
+#include "kernels/layout/layout.h"
 #include "kernels/pixel_shuffle/pixel_shuffle.h"
 
 namespace inkmend {
 namespace {
 
-Shape with_channels(Shape shape, int channels) { return {shape.n, shape.h, shape.w, channels}; }
 Matrix matrix(const Tensor& x, bool transposed = false) { return {x.data, x.stride, transposed}; }
 
 ShuffleSides sides(const Tensor& coarse, const Tensor& fine) {
   return {coarse.type, coarse.shape, fine.shape.c, coarse.strided(), fine.strided()};
+}
+
+int unshuffle_chunks(Tape& t, const Tensor& fine) {
+  return t.recorder().chunks(1, fine.shape.pixels() / 4, kMaxChannels / fine.shape.c, 4);
 }
 
 }  // namespace
@@ -21,7 +25,7 @@ Var conv(Tape& t, const Var& x, Weight weight, int size) {
   const auto pass = [=, type = x.value.type, shape = x.shape()](ConvPass which) {
     return ConvShape{which, type, shape, outputs, size};
   };
-  const Tensor y = t.make(with_channels(x.shape(), outputs));
+  const Tensor y = t.make(x.shape().with_channels(outputs));
   t.run(Conv{pass(ConvPass::Forward), x.value.dense(), t.operand(weight), y.dense()});
   return t.result(y, [=, &t](const Tensor& dy) {
     t.recorder().aside([&] {
@@ -34,12 +38,21 @@ Var conv(Tape& t, const Var& x, Weight weight, int size) {
   });
 }
 
-Var linear(Tape& t, const Var& x, Weight weight) {
+Var linear(Tape& t, const Var& x, Weight weight, const Var& residual) {
   const DType type = t.precision();
   const int pixels = x.shape().pixels(), inputs = x.shape().c, outputs = weight.count / inputs;
-  const Tensor y = t.make(with_channels(x.shape(), outputs));
-  t.run(Gemm{type, type, pixels, outputs, inputs, matrix(x.value), {t.operand(weight), inputs, true}, matrix(y)});
-  return t.result(y, [=, &t](const Tensor& dy) {
+  const Tensor y = t.make(x.shape().with_channels(outputs));
+  t.run(Gemm{type,
+             type,
+             pixels,
+             outputs,
+             inputs,
+             matrix(x.value),
+             {t.operand(weight), inputs, true},
+             matrix(y),
+             residual.value.dense()});
+  return t.result(y, [=, &t, residual_slot = residual.gradient](const Tensor& dy) {
+    t.add_gradient(residual_slot, dy);
     t.recorder().aside([&] {
       t.run(Gemm{
           type, DType::F32, outputs, inputs, pixels, matrix(dy, true), matrix(x.value), {t.gradient(weight), inputs}});
@@ -54,12 +67,28 @@ Var pixel_shuffle(Tape& t, const Var& x, Weight bias, const Tensor& into) {
   t.run(PixelShuffle{sides(x.value, into), bias.count > 0 ? t.values(bias) : nullptr});
   return t.result(into, [&t, bias, shape = x.shape(), slot = x.gradient](const Tensor& dy) {
     const Tensor dx = t.make(shape);
-    const int chunks = t.recorder().chunks(1, shape.pixels(), kMaxChannels / dy.shape.c, 4);
+    const int chunks = unshuffle_chunks(t, dy);
     const Tensor sums = bias.count > 0 ? t.floats(chunks, bias.count) : Tensor{};
     t.run(PixelUnshuffle{sides(dx, dy), {sums.floats(), chunks}});
     if (sums) t.sum_gradient(bias, sums);
     t.add_gradient(slot, dx);
   });
+}
+
+Var pixel_unshuffle(Tape& t, const Var& x, int channels) {
+  const Shape s = x.shape();
+  const Tensor y = t.make({s.n, s.h / 2, s.w / 2, channels});
+  t.run(PixelUnshuffle{sides(y, x.value), {nullptr, unshuffle_chunks(t, x.value)}});
+  return t.result(y, [&t, s, slot = x.gradient](const Tensor& dy) {
+    const Tensor dx = t.make(s);
+    t.run(PixelShuffle{sides(dy, dx)});
+    t.add_gradient(slot, dx);
+  });
+}
+
+Var copy(Tape& t, const Var& x, const Tensor& into) {
+  t.run(AddChannels{into.type, into.shape.pixels(), into.shape.c, x.value.strided(), {}, into.strided()});
+  return {into, x.gradient};
 }
 
 Var Concatenation::join(Tape& t, const Var& first, const Var& second) const {

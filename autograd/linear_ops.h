@@ -7,11 +7,16 @@ namespace inkmend {
 // `weight` is [outputs, size, size, inputs].
 Var conv(Tape& t, const Var& x, Weight weight, int size);
 
-// A 1×1 convolution, as a matrix product. `weight` is [outputs, inputs].
-Var linear(Tape& t, const Var& x, Weight weight);
+// A 1×1 convolution, as a matrix product, on which the optional residual rides. `weight` is [outputs, inputs].
+Var linear(Tape& t, const Var& x, Weight weight, const Var& residual = {});
 
 // To twice the size and a quarter of the channels, written to `into`. The bias is optional.
 Var pixel_shuffle(Tape& t, const Var& x, Weight bias, const Tensor& into);
+
+// To half the size. `channels` is four times those of x, less its padding.
+Var pixel_unshuffle(Tape& t, const Var& x, int channels);
+
+Var copy(Tape& t, const Var& x, const Tensor& into);
 
 // Two activations side by side in one tensor. Their producers write the halves in place, so nothing is copied.
 class Concatenation {

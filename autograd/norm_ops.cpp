@@ -1,6 +1,7 @@
 #include "autograd/norm_ops.h"
 
 #include "kernels/group_norm/group_norm.h"
+#include "kernels/layer_norm/layer_norm.h"
 
 namespace inkmend {
 
@@ -24,6 +25,20 @@ Normalised group_norm_relu(Tape& t, const Var& x, Weight affine, bool pool, cons
     t.add_gradient(x.gradient, dx);
   });
   return {full, pooled};
+}
+
+Var layer_norm(Tape& t, const Var& x, Weight affine) {
+  const Shape s = x.shape();
+  const LayerNormInput in{x.value.type, s.pixels(), s.c, x.value.dense(), t.values(affine)};
+  const Tensor y = t.make(s);
+  t.run(LayerNormFwd{in, y.data});
+  return t.result(y, [=, &t](const Tensor& dy) {
+    const int chunks = t.recorder().chunks(1, s.pixels(), kLayerNormPacks * kMaxChannels / s.c, 2);
+    const Tensor dx = t.make(s), daffine = t.floats(chunks, affine.count);
+    t.run(LayerNormBwd{in, dy.dense(), x.gradient->strided(), dx.data, {daffine.floats(), chunks}});
+    t.sum_gradient(affine, daffine);
+    *x.gradient = dx;
+  });
 }
 
 }  // namespace inkmend

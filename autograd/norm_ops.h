@@ -11,4 +11,7 @@ struct Normalised {
 // case both results must be used. `affine` is [weight, bias] × channels.
 Normalised group_norm_relu(Tape& t, const Var& x, Weight affine, bool pool = false, const Tensor& into = {});
 
+// Over the channels of each pixel.
+Var layer_norm(Tape& t, const Var& x, Weight affine);
+
 }  // namespace inkmend

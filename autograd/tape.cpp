@@ -31,7 +31,8 @@ float* Tape::gradient(Weight weight) {
 }
 
 void Tape::sum_gradient(Weight weight, const Tensor& partials) {
-  recorder_.aside([&] { run(SumRows{{partials.floats(), partials.shape.pixels()}, weight.count, gradient(weight)}); });
+  const int rows = static_cast<int>(partials.shape.size() / weight.count);
+  recorder_.aside([&] { run(SumRows{{partials.floats(), rows}, weight.count, gradient(weight)}); });
 }
 
 Var Tape::variable(const Tensor& value) const { return {value, training() ? std::make_shared<Tensor>() : nullptr}; }
@@ -46,6 +47,16 @@ Var Tape::result(const Tensor& value, Backward backward) {
     if (*slot) backward(std::exchange(*slot, {}));
   });
   return result;
+}
+
+Var Tape::recomputable(const Var& x, const std::function<Var(Tape&, const Var&)>& part) {
+  if (!recompute_) return part(*this, x);
+  Tape forgetful(recorder_, {buffers_.weights, buffers_.rounded_weights, nullptr});
+  return result(part(forgetful, x).value, [this, x, part](const Tensor& dy) {
+    Tape again(recorder_, buffers_);
+    *part(again, x).gradient = dy;
+    again.unwind();
+  });
 }
 
 void Tape::add_gradient(const std::shared_ptr<Tensor>& slot, const Tensor& gradient) {
@@ -75,12 +86,16 @@ void Tape::add_loss(const Tensor& partials, double weight, std::function<void(co
   record([slope, backward = std::move(backward)] { backward(slope.floats()); });
 }
 
-void Tape::backward() {
+void Tape::unwind() {
   while (!closures_.empty()) {
     const std::function<void()> closure = std::move(closures_.back());
     closures_.pop_back();
     closure();
   }
+}
+
+void Tape::backward() {
+  unwind();
   recorder_.join();
 }
 

@@ -13,7 +13,8 @@ class Tape {
   using Backward = std::function<void(const Tensor& gradient)>;
 
   // Without gradient buffers, nothing is kept for a backward pass.
-  Tape(Recorder& recorder, const FlatBuffers& buffers) : recorder_(recorder), buffers_(buffers) {}
+  Tape(Recorder& recorder, const FlatBuffers& buffers, bool recompute = false)
+      : recorder_(recorder), buffers_(buffers), recompute_(recompute) {}
 
   bool training() const { return buffers_.gradients != nullptr; }
   DType precision() const { return recorder_.device().precision(); }
@@ -41,6 +42,9 @@ class Tape {
   Var variable(const Tensor& value) const;
   void record(std::function<void()> backward);
 
+  // part(x). A tape made to recompute keeps only x, and runs `part` again in the backward pass.
+  Var recomputable(const Var& x, const std::function<Var(Tape&, const Var&)>& part);
+
   void add_gradient(const std::shared_ptr<Tensor>& slot, const Tensor& gradient);
   // For kernels that can add to an image's gradient in place.
   ImageGradient image_gradient(const Var& image);
@@ -53,8 +57,11 @@ class Tape {
   void backward();
 
  private:
+  void unwind();
+
   Recorder& recorder_;
   FlatBuffers buffers_;
+  bool recompute_;
   std::vector<std::function<void()>> closures_;
   std::set<int> written_weights_;
   Tensor loss_;

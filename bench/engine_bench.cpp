@@ -36,7 +36,7 @@ int main(int argc, char** argv) try {
   std::string action, model = "hybrid", device_name = "auto", precision = "auto";
   std::vector<std::string> settings;
   int batch = 8, patch = 256;
-  bool json = false;
+  bool json = false, recompute = false;
   app.add_option("action", action, "the whole step, or each launch alone")
       ->required()
       ->check(CLI::IsMember({"step", "profile"}));
@@ -46,13 +46,14 @@ int main(int argc, char** argv) try {
   app.add_option("--precision", precision)->check(CLI::IsMember({"auto", "bf16", "fp32"}));
   app.add_option("--batch", batch)->check(CLI::PositiveNumber);
   app.add_option("--patch", patch)->check(CLI::Range(1, 8192));
+  app.add_flag("--recompute", recompute, "recompute activations even if they fit");
   app.add_flag("--json", json);
   CLI11_PARSE(app, argc, argv);
 
   Device device(
       device_name == "auto" ? std::nullopt : std::optional(device_name == "cpu" ? DeviceKind::Cpu : DeviceKind::Cuda),
       precision == "auto" ? std::nullopt : std::optional(precision == "fp32" ? DType::F32 : DType::BF16));
-  StepBench bench(device, read_spec(model, settings), batch, patch);
+  StepBench bench(device, read_spec(model, settings), batch, patch, recompute ? std::optional(true) : std::nullopt);
   action == "step" ? bench.print_step(json) : bench.print_profile();
 } catch (const std::exception& error) {
   fmt::print(stderr, "engine_bench: {}\n", error.what());

@@ -7,7 +7,7 @@
 
 #include "kernels/core/program.h"
 #include "kernels/core/random.h"
-#include "nn/parameters.h"
+#include "nn/network.h"
 
 namespace inkmend {
 namespace {
@@ -47,12 +47,20 @@ double median(const std::vector<double>& sorted) { return sorted[sorted.size() /
 
 }  // namespace
 
-StepBench::StepBench(Device& device, const ModelSpec& spec, int batch, int patch)
+StepBench::StepBench(Device& device, const ModelSpec& spec, int batch, int patch, std::optional<bool> recompute)
     : device_(device),
       model_(device, spec, 1),
       pages_(noise_pages(device, model_.signature(), patch)),
       trainer_(model_, pages_,
-               {.batch = batch, .patch = patch, .rates = std::vector(kMostSteps, 2e-4F), .adamw = {.clip_norm = 1}}) {
+               {.batch = batch,
+                .patch = patch,
+                .rates = std::vector(kMostSteps, 2e-4F),
+                .adamw = {.clip_norm = 1},
+                .recompute = recompute}) {
+  // A model of two stages is timed in its second, which does more.
+  TrainState state = trainer_.state();
+  state.step = model_.network().first_stage_steps(kMostSteps);
+  trainer_.resume(state);
   trainer_.advance(2);  // the first step plans, and the second captures
 }
 

@@ -5,7 +5,7 @@ namespace inkmend {
 
 class StepBench {
  public:
-  StepBench(Device& device, const ModelSpec& spec, int batch, int patch);
+  StepBench(Device& device, const ModelSpec& spec, int batch, int patch, std::optional<bool> recompute);
 
   void print_step(bool json);
   // Each launch is replayed alone, so one whose tensors fit in the cache looks faster than it is within a step.

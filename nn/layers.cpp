@@ -4,10 +4,11 @@
 
 namespace inkmend {
 
-Weight conv_weight(const Scope& scope, int inputs, int outputs, int size) {
+Weight conv_weight(const Scope& scope, int inputs, int outputs, int size, std::optional<Initial> initial) {
   const int64_t padded = pad_to_pack(inputs), taps = int64_t{size} * size;
   const Weight weight = scope.reserve(pad_to_pack(outputs) * taps * padded);
-  scope.name("weight", {outputs, inputs, size, size}, weight.offset, Initial::for_fan_in(inputs * taps),
+  scope.name("weight", {outputs, inputs, size, size}, weight.offset,
+             initial.value_or(Initial::for_fan_in(inputs * taps)),
              {{outputs, taps * padded}, {inputs, 1}, {taps, padded}});
   return weight;
 }

@@ -5,7 +5,7 @@
 namespace inkmend {
 
 // A convolution without bias, with both channel counts padded to a pack.
-Weight conv_weight(const Scope& scope, int inputs, int outputs, int size);
+Weight conv_weight(const Scope& scope, int inputs, int outputs, int size, std::optional<Initial> initial = {});
 
 Weight norm_weights(const Scope& scope, int channels);
 

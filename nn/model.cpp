@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include "kernels/core/error.h"
+#include "nn/restormer.h"
 #include "nn/unet.h"
 
 namespace inkmend {
 namespace {
 
-std::vector<ModelKind> all_kinds() { return {unet_model(), hybrid_model()}; }
+std::vector<ModelKind> all_kinds() { return {unet_model(), hybrid_model(), restormer_model()}; }
 
 ModelKind kind_named(const std::string& name) {
   for (const ModelKind& kind : all_kinds()) {

@@ -1,5 +1,6 @@
 #include "nn/network.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "kernels/core/error.h"
@@ -13,6 +14,15 @@ int Settings::whole(const std::string& key, int least, int most, int multiple) c
          multiple > 1 ? fmt::format("a multiple of {} ", multiple) : "", least, most);
   }
   return static_cast<int>(value);
+}
+
+std::vector<int> Settings::list(const std::string& key, int length, int least, int most) const {
+  const auto& values = std::get<std::vector<int64_t>>(spec_.settings.at(key));
+  const auto outside = [&](int64_t value) { return value < least || value > most; };
+  if (std::ssize(values) != length || std::any_of(values.begin(), values.end(), outside)) {
+    fail("model.{} must be a list of {} numbers from {} to {}", key, length, least, most);
+  }
+  return {values.begin(), values.end()};
 }
 
 double Settings::weight(const std::string& key) const {

@@ -10,6 +10,7 @@ namespace inkmend {
 struct Batch {
   int images = 0;
   Tensor degraded{}, clean{}, blank{}, mask{};
+  bool first_stage = false;
 };
 
 class Network {
@@ -20,6 +21,8 @@ class Network {
   virtual Var restore(Tape& t, const Batch& batch) const = 0;
   // Adds its terms to the tape's loss.
   virtual void add_loss(Tape& t, const Batch& batch) const = 0;
+  // For how many of a run's steps Batch::first_stage is set.
+  virtual int64_t first_stage_steps(int64_t /*steps*/) const { return 0; }
 };
 
 // Reads a spec's settings, and names the key of any that is out of range.
@@ -29,6 +32,7 @@ class Settings {
 
   bool flag(const std::string& key) const { return std::get<bool>(spec_.settings.at(key)); }
   int whole(const std::string& key, int least, int most, int multiple = 1) const;
+  std::vector<int> list(const std::string& key, int length, int least, int most) const;
   double weight(const std::string& key) const;
 
  private:

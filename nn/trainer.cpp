@@ -39,12 +39,30 @@ struct Trainer::Parts {
   Buffer rates = device.upload(settings.rates), records = device.allocate(settings.rates.size() * sizeof(StepRecord));
   Buffer state = device.upload(std::vector{StepState{}});
   int64_t step = 0;
+  int64_t first_stage_steps = model.network().first_stage_steps(std::ssize(settings.rates));
+  bool recompute = false, program_is_first_stage = false;
   std::optional<Program> program{};
 
-  void record_step(Recorder& recorder) const {
+  Program::Build step_of(bool first_stage) const {
+    return [this, first_stage](Recorder& recorder) { record_step(recorder, first_stage); };
+  }
+
+  // The stages are different programs, and only one holds its memory at a time.
+  const Program& program_for(bool first_stage) {
+    if (!program || program_is_first_stage != first_stage) {
+      device.synchronize();
+      program.reset();
+      program.emplace(device, step_of(program_is_first_stage = first_stage), kRemedy);
+    }
+    return *program;
+  }
+
+  void record_step(Recorder& recorder, bool first_stage) const {
     const FlatBuffers buffers = parameters.buffers(gradients);
-    Tape t(recorder, buffers);
-    model.network().add_loss(t, sampler(t, &as<StepState>(state)->step));
+    Tape t(recorder, buffers, recompute);
+    Batch batch = sampler(t, &as<StepState>(state)->step);
+    batch.first_stage = first_stage;
+    model.network().add_loss(t, batch);
     t.backward();
     const int chunks = recorder.chunks(1, parameters.size(), kMaxChannels, 8);
     const Tensor squares = t.floats(chunks);
@@ -78,20 +96,24 @@ Trainer::Trainer(Model& model, const PagePool& pages, TrainSettings settings) {
   const Sampler sampler{pages, settings.batch, settings.patch, settings.seed};
   sampler.check(model.signature());
   parts_.reset(new Parts{model, std::move(settings), sampler});
-  parts_->program.emplace(
-      model.device(), [this](Recorder& recorder) { parts_->record_step(recorder); }, kRemedy);
+  Parts& p = *parts_;
+  // Validation needs room too, and about an eighth as much.
+  const auto fits = [&] { return Program::fits(p.device, Program::measure(p.device, p.step_of(false)) / 8 * 9); };
+  p.recompute = p.settings.recompute ? *p.settings.recompute : !fits();
+  p.program_for(false);  // the larger stage, so that a run that cannot end does not start
 }
 
 Trainer::~Trainer() = default;
 
 int64_t Trainer::step() const { return parts_->step; }
+bool Trainer::recomputes() const { return parts_->recompute; }
 const Program& Trainer::program() const { return *parts_->program; }
 
 std::vector<StepRecord> Trainer::advance(int64_t steps) {
   Parts& p = *parts_;
   const int64_t first = p.step;
   if (steps < 0 || first + steps > std::ssize(p.settings.rates)) fail("step {} is outside the run", first + steps);
-  for (int64_t i = 0; i < steps; ++i) p.program->run();
+  for (int64_t i = 0; i < steps; ++i) p.program_for(first + i < p.first_stage_steps).run();
   const StepState state = p.device.download<StepState>(p.state.get(), 1)[0];
   p.step = state.step;
   if (state.failed != 0) {

@@ -21,6 +21,8 @@ struct TrainSettings {
   int batch = 8, patch = 256;
   std::vector<float> rates;  // the learning rate of each step, so also the number of steps
   AdamWSettings adamw{};
+  // Whether backward computes activations again, which changes no bit. By default, only if they do not fit otherwise.
+  std::optional<bool> recompute{};
 };
 
 // From `peak` at the first step towards zero after the last.
@@ -50,6 +52,7 @@ class Trainer {
   TrainState state() const;
   void resume(const TrainState& state);
 
+  bool recomputes() const;
   const Program& program() const;
 
  private:

@@ -15,6 +15,8 @@ constexpr int kPack = 8;
 // Kernels give one thread a pack of a pixel, and a block has 256 threads.
 constexpr int kMaxChannels = 256 * kPack;
 
+constexpr float kNormEpsilon = 1e-5F;
+
 constexpr int divide_up(int count, int unit) { return count / unit + (count % unit != 0 ? 1 : 0); }
 constexpr int pad_to_pack(int count) { return divide_up(count, kPack) * kPack; }
 
@@ -29,7 +31,9 @@ struct Shape {
 
   constexpr int area() const { return h * w; }
   constexpr int pixels() const { return n * h * w; }
+  constexpr int packs() const { return pixels() * (c / kPack); }
   constexpr int64_t size() const { return int64_t{n} * h * w * c; }
+  constexpr Shape with_channels(int channels) const { return {n, h, w, channels}; }
   bool operator==(const Shape&) const = default;
 };
 

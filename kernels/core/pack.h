@@ -16,11 +16,15 @@
 namespace inkmend {
 
 INK_FN Pack splat(float value) { return value - Pack{}; }
+INK_FN Pack lane_numbers() { return Pack{0, 1, 2, 3, 4, 5, 6, 7}; }
 INK_FN Pack larger(const Pack& a, const Pack& b) { return if_greater(b, a, b, a); }  // keeps a NaN in `a`
 INK_FN Pack smaller(const Pack& a, const Pack& b) { return if_greater(a, b, b, a); }
 INK_FN Pack magnitude(const Pack& a) { return larger(a, 0.0F - a); }
 INK_FN float total(const Pack& a) { return ((a[0] + a[1]) + (a[2] + a[3])) + ((a[4] + a[5]) + (a[6] + a[7])); }
-INK_FN float sigmoid(float x) { return 1.0F / (1.0F + expf(-x)); }
+
+// So that some maths can serve a single float as well.
+INK_FN float if_greater(float a, float b, float yes, float no) { return a > b ? yes : no; }
+INK_FN float magnitude(float a) { return fabsf(a); }
 
 // Eight consecutive lanes of `low` followed by `high`, from lane `start`, which must be known when compiling.
 INK_FN Pack window(const Pack& low, const Pack& high, int start) {
@@ -40,9 +44,7 @@ struct Reach {
         whole(count == kPack && length % 4 == 0) {}
 
   // 1 in the lanes that exist, 0 in the rest.
-  INK_FN Pack inside() const {
-    return if_greater(splat(static_cast<float>(count)), Pack{0, 1, 2, 3, 4, 5, 6, 7}, splat(1), Pack{});
-  }
+  INK_FN Pack inside() const { return if_greater(splat(static_cast<float>(count)), lane_numbers(), splat(1), Pack{}); }
 };
 
 // Lanes past the end are zero.

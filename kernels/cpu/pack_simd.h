@@ -2,11 +2,13 @@
 #pragma once
 #include <cmath>
 #include <cstdint>
+#include <initializer_list>
 
 #include "kernels/core/op.h"
 
 #define INK_FN __attribute__((always_inline)) inline
-#define INK_UNROLL _Pragma("GCC unroll 16")
+#define INK_UNROLL _Pragma("GCC unroll 32")
+#define INK_GPU_UNROLL
 
 namespace inkmend {
 
@@ -47,6 +49,28 @@ INK_FN Pack root(const Pack& a) {
   for (int i = 0; i < kPack; ++i) roots[i] = sqrtf(a[i]);
   return roots;
 #endif
+}
+
+INK_FN float reciprocal(float x) { return 1.0F / x; }
+INK_FN Pack reciprocal(const Pack& x) { return 1.0F / x; }
+INK_FN float exponential(float x) { return expf(x); }
+
+// e^x = 2^n·e^r with |r| ≤ ln 2 / 2. The argument is held within ±60, which keeps denormals out of what follows.
+INK_FN Pack exponential(const Pack& argument) {
+  constexpr float kRound = 0x1.8p23F;  // adding it leaves the nearest integer in the low bits
+  const Pack x = argument < -60.0F ? -60.0F - Pack{} : argument > 60.0F ? 60.0F - Pack{} : argument;
+  const Pack shifted = x * 1.44269504F + kRound, n = shifted - kRound;
+  const Pack r = x - n * 0.693359375F + n * 2.12194440e-4F;
+  Pack series = r * (1 / 720.0F) + 1 / 120.0F;
+  INK_UNROLL for (const float term : {1 / 24.0F, 1 / 6.0F, 0.5F, 1.0F, 1.0F}) series = series * r + term;
+  return series * __builtin_bit_cast(Pack, (__builtin_bit_cast(simd::Words, shifted) + 127) << 23);
+}
+
+// The lower half is `low` in bf16, and the upper half `high`.
+INK_FN uint32_t round_pair(float low, float high) {
+  alignas(16) Bf16 rounded[kPack];
+  store(rounded, Pack{low, high});
+  return rounded[0].bits | uint32_t{rounded[1].bits} << 16;
 }
 
 }  // namespace inkmend

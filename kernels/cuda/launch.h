@@ -48,7 +48,7 @@ struct Each {
 };
 
 template <class Body>
-__global__ void __launch_bounds__(kThreads) for_each_kernel(const Each<Body> each) {
+__global__ void __launch_bounds__(kThreads, 1) for_each_kernel(const Each<Body> each) {
   const int i = block_x() * kThreads + thread_index();
   if (i < each.count) each.body(i);
 }
@@ -56,7 +56,20 @@ __global__ void __launch_bounds__(kThreads) for_each_kernel(const Each<Body> eac
 // Calls body(i) for each i below count. An item is a pack or more, so that a thread moves at least 16 bytes at once.
 template <class Body>
 void for_each(Cuda& gpu, int count, const Body& body) {
+  if (count == 0) return;
   launch(gpu, for_each_kernel<Body>, {.x = divide_up(count, kThreads)}, Each<Body>{body, count});
 }
+
+// Starts copying 16 bytes from global to shared memory, or zeros if not `present`, without passing through registers.
+// wait_for_copies() waits for those of the calling thread. The emulator has its own.
+#ifdef __CUDACC__
+INK_FN void copy_async(void* to, const void* from, bool present) {
+  asm volatile(
+      "cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(static_cast<uint32_t>(__cvta_generic_to_shared(to))),
+      "l"(from), "r"(present ? 16 : 0)
+      : "memory");
+}
+INK_FN void wait_for_copies() { asm volatile("cp.async.wait_all;" ::: "memory"); }
+#endif
 
 }  // namespace inkmend

@@ -6,6 +6,7 @@
 
 #define INK_FN __device__ __forceinline__
 #define INK_UNROLL _Pragma("unroll")
+#define INK_GPU_UNROLL _Pragma("unroll")
 
 namespace inkmend {
 
@@ -70,6 +71,26 @@ INK_FN Pack if_equal(const Pack& a, const Pack& b, const Pack& yes, const Pack& 
 
 INK_FN Pack root(const Pack& a) {
   return lanewise([&](int i) { return sqrtf(a[i]); });
+}
+
+INK_FN float reciprocal(float x) {
+  float result;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+  return result;
+}
+
+INK_FN float exponential(float x) {
+  float result;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x * 1.44269504F));
+  return result;
+}
+
+INK_FN Pack reciprocal(const Pack& x) {
+  return lanewise([&](int i) { return reciprocal(x[i]); });
+}
+
+INK_FN Pack exponential(const Pack& x) {
+  return lanewise([&](int i) { return exponential(x[i]); });
 }
 
 }  // namespace inkmend

@@ -76,4 +76,30 @@ INK_FN void copy_by_block(float* to, const float* from, int count) {
   for (int i = thread_index(); i < count; i += kThreads) to[i] = from[i];
 }
 
+// Neighbouring lanes that share one item, such as a pixel or a row of a matrix. On a CPU, the team is one thread.
+struct Team {
+  int lane, size;
+
+  INK_FN explicit Team(int lanes) : lane(thread_index() % lanes), size(lanes) {}
+  INK_FN float sum(float value) const { return warp_sum(value, size); }
+  INK_FN float largest(float value) const {
+    for (int distance = size / 2; distance > 0; distance /= 2) {
+      value = fmaxf(value, __shfl_xor_sync(0xFFFFFFFFU, value, distance));
+    }
+    return value;
+  }
+};
+
+template <class Body>
+__global__ void __launch_bounds__(kThreads, 1) for_each_team_kernel(const Each<Body> each) {
+  const int i = block_x() * kWarps + thread_index() / kWarp;
+  if (i < each.count) each.body(i, Team(kWarp));
+}
+
+// Calls body(i, team) with a warp for each i below count.
+template <class Body>
+void for_each_team(Cuda& gpu, int count, const Body& body) {
+  launch(gpu, for_each_team_kernel<Body>, {.x = divide_up(count, kWarps)}, Each<Body>{body, count});
+}
+
 }  // namespace inkmend

@@ -8,7 +8,11 @@ namespace {
 dnnl::memory::desc layout_of(const Matrix& x, DType type, int batch, int rows, int columns) {
   const int64_t down = x.transposed ? 1 : x.stride, across = x.transposed ? x.stride : 1;
   if (batch == 1) return {{rows, columns}, dnnl_type(type), dnnl::memory::dims{down, across}};
-  return {{batch, rows, columns}, dnnl_type(type), dnnl::memory::dims{x.batch_stride, down, across}};
+  const bool shared = x.batch_stride == 0;
+  const int64_t extent = int64_t{x.transposed ? columns : rows} * x.stride;
+  return {{shared ? 1 : batch, rows, columns},
+          dnnl_type(type),
+          dnnl::memory::dims{shared ? extent : x.batch_stride, down, across}};
 }
 
 Cpu::Primitive prepare(Cpu& cpu, const Gemm& op) {

@@ -6,7 +6,6 @@
 namespace inkmend {
 
 constexpr int kGroups = 8;
-constexpr float kNormEpsilon = 1e-5F;
 
 // One chunk's share of one group.
 struct alignas(16) GroupMoments {

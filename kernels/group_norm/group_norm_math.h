@@ -128,7 +128,8 @@ INK_FN void each_gradient(const GroupNormBwd& op, const Cell<kPool>& cell, int c
   if constexpr (kPool) {
     unclaimed = load(static_cast<const T*>(op.dpooled) + (cell.pooled_pixel * op.in.shape.c + channel));
     // The winner is remembered by its x, which saves keeping the four values of y in registers.
-    const Pack highest = larger(larger(x[0], x[1]), larger(x[2], x[3])), lowest = smaller(smaller(x[0], x[1]), smaller(x[2], x[3]));
+    const Pack highest = larger(larger(x[0], x[1]), larger(x[2], x[3])),
+               lowest = smaller(smaller(x[0], x[1]), smaller(x[2], x[3]));
     peak = if_greater(affine.gain, Pack{}, highest, if_greater(Pack{}, affine.gain, lowest, x[0]));
   }
   INK_UNROLL for (int k = 0; k < 4; ++k) {

@@ -1,5 +1,5 @@
 #pragma once
-#include "kernels/core/pack.h"
+#include "kernels/core/activations.h"
 #include "kernels/head/head.h"
 
 namespace inkmend::head {

@@ -47,4 +47,18 @@ struct Interleave {
 void run(Cpu& cpu, const Interleave& op);
 void run(Cuda& gpu, const Interleave& op);
 
+// sum = image + the first channels of `packed`, which has one pack a pixel. Interleave is its backward pass.
+struct AddToImage {
+  static const char* name() { return "add_to_image"; }
+  DType type;
+  int images, area;
+  const void* packed;
+  Planes image;
+  float* sum;
+
+  Cost cost() const { return {(8 * image.channels + kPack * size_of(type)) * images * area}; }
+};
+void run(Cpu& cpu, const AddToImage& op);
+void run(Cuda& gpu, const AddToImage& op);
+
 }  // namespace inkmend

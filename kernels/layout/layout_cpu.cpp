@@ -6,5 +6,6 @@ namespace inkmend {
 void run(Cpu& cpu, const Convert& op) { run_each(cpu, op); }
 void run(Cpu& cpu, const AddChannels& op) { run_each(cpu, op); }
 void run(Cpu& cpu, const Interleave& op) { run_each(cpu, op); }
+void run(Cpu& cpu, const AddToImage& op) { run_each(cpu, op); }
 
 }  // namespace inkmend

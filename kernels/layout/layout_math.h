@@ -63,4 +63,23 @@ void run_each(Processor& processor, const Interleave& op) {
   with_type(op.type, [&]<class T>(T) { for_each(processor, op.images * op.area, InterleavePixel<T>{op}); });
 }
 
+template <class T>
+struct AddToImagePixel {
+  AddToImage op;
+
+  INK_FN void operator()(int pixel) const {
+    const Pack values = load(static_cast<const T*>(op.packed) + pixel * kPack);
+    INK_UNROLL for (int c = 0; c < kPack; ++c) {
+      if (c >= op.image.channels) break;
+      const int i = (pixel / op.area * op.image.channels + c) * op.area + pixel % op.area;
+      op.sum[i] = op.image.data[i] + values[c];
+    }
+  }
+};
+
+template <class Processor>
+void run_each(Processor& processor, const AddToImage& op) {
+  with_type(op.type, [&]<class T>(T) { for_each(processor, op.images * op.area, AddToImagePixel<T>{op}); });
+}
+
 }  // namespace inkmend

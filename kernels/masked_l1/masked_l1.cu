@@ -4,7 +4,7 @@
 namespace inkmend {
 namespace {
 
-__global__ void __launch_bounds__(kThreads) masked_l1_kernel(const MaskedL1Fwd op) {
+__global__ void __launch_bounds__(kThreads, 2) masked_l1_kernel(const MaskedL1Fwd op) {
   const int row = block_x();
   float sums[2];
   masked_l1::sum_chunk(op, row / op.chunks, row % op.chunks, thread_index(), kThreads, sums);

@@ -5,10 +5,14 @@
 
 namespace inkmend {
 
+// The binary cross-entropy of a against b can stand in place of |a − b|. Its logarithms stop at −100, as PyTorch's do.
+enum class Penalty { Absolute, CrossEntropy };
+
 struct MaskedL1Input {
   int planes, area;
   const float *a, *b;
   Mask mask;
+  Penalty penalty = Penalty::Absolute;
 
   int64_t bytes(int more_images) const { return int64_t{4} * planes * area * (2 + (mask.data ? 1 : 0) + more_images); }
 };

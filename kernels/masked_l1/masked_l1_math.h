@@ -13,8 +13,18 @@ INK_FN Pack weights(const MaskedL1Input& in, int plane, const Reach& reach) {
   return if_greater(in.mask.rule == MaskRule::InFields ? m - 0.5F : magnitude(m - 0.5F), splat(0.25F), inside, Pack{});
 }
 
-INK_FN Pack difference(const MaskedL1Input& in, int plane, const Reach& reach) {
-  return load(in.a + plane * in.area, reach) - load(in.b + plane * in.area, reach);
+INK_FN Pack penalty(const MaskedL1Input& in, int plane, const Reach& reach) {
+  const Pack a = load(in.a + plane * in.area, reach), b = load(in.b + plane * in.area, reach);
+  if (in.penalty == Penalty::Absolute) return magnitude(a - b);
+  Pack if_one{}, if_zero{};
+  INK_UNROLL for (int i = 0; i < kPack; ++i) if_one[i] = logf(a[i]), if_zero[i] = log1pf(-a[i]);
+  return (b - 1.0F) * larger(if_zero, splat(-100)) - b * larger(if_one, splat(-100));
+}
+
+INK_FN Pack derivative(const MaskedL1Input& in, int plane, const Reach& reach) {
+  const Pack a = load(in.a + plane * in.area, reach), b = load(in.b + plane * in.area, reach);
+  if (in.penalty == Penalty::Absolute) return if_greater(a, b, splat(1), if_greater(b, a, splat(-1), Pack{}));
+  return (a - b) / larger(a * (1.0F - a), splat(1e-12F));
 }
 
 // Adds every `step`th pack of a chunk, from its `first`, and leaves the totals in `sums`.
@@ -24,7 +34,7 @@ INK_FN void sum_chunk(const MaskedL1Fwd& op, int plane, int chunk, int first, in
   for (int pack = packs.begin + first; pack < packs.end; pack += step) {
     const Reach reach(pack, op.in.area);
     const Pack m = weights(op.in, plane, reach);
-    error += m * magnitude(difference(op.in, plane, reach));
+    error += m * penalty(op.in, plane, reach);
     weight += m;
   }
   sums[0] = total(error);
@@ -38,8 +48,7 @@ struct GradientPack {
   INK_FN void operator()(int i) const {
     const int packs = divide_up(op.in.area, kPack), plane = i / packs;
     const Reach reach(i % packs, op.in.area);
-    const Pack d = difference(op.in, plane, reach), step = *op.slope * weights(op.in, plane, reach);
-    store(op.da, plane * op.in.area, reach, if_greater(d, Pack{}, step, if_greater(Pack{}, d, 0.0F - step, Pack{})));
+    store(op.da, plane * op.in.area, reach, *op.slope * weights(op.in, plane, reach) * derivative(op.in, plane, reach));
   }
 };
 

@@ -62,7 +62,7 @@ struct Forward {
     const Pack light_loss = gap * gap * per_light, contrast_loss = gap_variance * per_contrast;
     const Pack light = 1.0F - light_loss, contrast = 1.0F - contrast_loss;
 
-    const Pack column = static_cast<float>(at.pack * kPack) + Pack{0, 1, 2, 3, 4, 5, 6, 7};
+    const Pack column = static_cast<float>(at.pack * kPack) + lane_numbers();
     const Pack row_fits = splat(at.y >= kRadius && at.y < s.h - kRadius ? 1 : 0);
     const Pack fits = if_greater(splat(kRadius), column, Pack{},
                                  if_greater(splat(static_cast<float>(s.w - kRadius)), column, row_fits, Pack{}));

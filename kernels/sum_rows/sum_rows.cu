@@ -17,6 +17,16 @@ __global__ void __launch_bounds__(kThreads) sum_rows_kernel(const SumRows op) {
   copy_by_block(op.sums + first, shared_floats(), at.channels);
 }
 
+template <class T>
+__global__ void __launch_bounds__(kThreads) sum_channels_kernel(const SumChannels op) {
+  const Columns at(op.shape.c);
+  Pack sum[1] = {};
+  at.forwards(op.pixels(block_x()),
+              [&](int pixel) { sum[0] += load(static_cast<const T*>(op.x) + (pixel * at.channels + at.channel)); });
+  at.add_rows(sum, shared_floats());
+  copy_by_block(op.sums + block_x() * at.channels, shared_floats(), at.channels);
+}
+
 __global__ void __launch_bounds__(kThreads) loss_term_kernel(const AddLossTerm op) {
   float numerator = 0, denominator = 0;
   for (int row = thread_index(); row < op.partials.rows; row += kThreads) {
@@ -37,5 +47,12 @@ void run(Cuda& gpu, const SumRows& op) {
 }
 
 void run(Cuda& gpu, const AddLossTerm& op) { launch(gpu, loss_term_kernel, {.shared_floats = 2 * kWarps}, op); }
+
+void run(Cuda& gpu, const SumChannels& op) {
+  with_type(op.type, [&]<class T>(T) {
+    launch(gpu, sum_channels_kernel<T>, {.x = op.shape.n * op.chunks, .shared_floats = Columns::shared_floats_for(1)},
+           op);
+  });
+}
 
 }  // namespace inkmend

@@ -16,6 +16,24 @@ struct SumRows {
 void run(Cpu& cpu, const SumRows& op);
 void run(Cuda& gpu, const SumRows& op);
 
+// The first half, for the channels of a dense activation: one row of sums for each chunk.
+struct SumChannels {
+  static const char* name() { return "sum_channels"; }
+  DType type;
+  Shape shape;
+  const void* x;
+  int chunks;   // of each image
+  float* sums;  // [images × chunks, channels]
+
+  Cost cost() const { return {shape.size() * size_of(type)}; }
+  constexpr Range pixels(int row) const {
+    const Range part = part_of(shape.area(), chunks, row % chunks);
+    return {row / chunks * shape.area() + part.begin, row / chunks * shape.area() + part.end};
+  }
+};
+void run(Cpu& cpu, const SumChannels& op);
+void run(Cuda& gpu, const SumChannels& op);
+
 // From rows of (numerator, denominator): loss (+)= weight · Σ numerator / max(1, Σ denominator). `slope` gets the
 // derivative of the loss by the numerator, for the term's backward pass.
 struct AddLossTerm {

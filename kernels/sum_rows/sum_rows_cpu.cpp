@@ -20,4 +20,18 @@ void run(Cpu&, const AddLossTerm& op) {
   op.finish(static_cast<float>(numerator), static_cast<float>(denominator));
 }
 
+void run(Cpu&, const SumChannels& op) {
+  with_type(op.type, [&]<class T>(T) {
+    parallel_for(op.shape.n * op.chunks, [op](int row) {
+      std::vector<Pack> sums(op.shape.c / kPack);
+      const Range pixels = op.pixels(row);
+      const T* x = static_cast<const T*>(op.x) + pixels.begin * op.shape.c;
+      for (int pixel = pixels.begin; pixel < pixels.end; ++pixel) {
+        for (Pack& sum : sums) sum += load(x), x += kPack;
+      }
+      store_all(op.sums + row * op.shape.c, sums);
+    });
+  });
+}
+
 }  // namespace inkmend

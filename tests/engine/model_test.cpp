@@ -38,6 +38,10 @@ TEST_CASE("the models have their published sizes") {
   Device cpu(DeviceKind::Cpu);
   CHECK(Model(cpu, default_spec("unet"), 1).parameter_count() == 7'762'465);
   CHECK(Model(cpu, default_spec("hybrid"), 1).parameter_count() == 7'762'753);
+  CHECK(Model(cpu, default_spec("restormer"), 1).parameter_count() == 26'124'052);
+  CHECK(Model(cpu, {"restormer", {{"channels", 3}}}, 1).parameter_count() == 26'126'644);
+  CHECK(Model(cpu, {"restormer", {{"refinement", 10}}}, 1).parameter_count() == 26'831'278);
+  CHECK(Model(cpu, docrestormer(), 1).parameter_count() == 26'908'399);
 }
 
 TEST_CASE("initial weights have PyTorch's ranges, and depend on seed and name alone") {
@@ -58,6 +62,9 @@ TEST_CASE("initial weights have PyTorch's ranges, and depend on seed and name al
 TEST_CASE("bad settings and unfitting weights are refused by name") {
   CHECK_THROWS_WITH(validate({"unet", {{"width", 12}}}), Contains("model.width is 12"));
   CHECK_THROWS_WITH(validate({"unet", {{"depth", 7}}}), Contains("4096 channels"));
+  CHECK_THROWS_WITH(validate({"restormer", {{"heads", std::vector<int64_t>{4, 2, 4, 8}}}}),
+                    Contains("model.heads cuts"));
+  CHECK_THROWS_WITH(validate({"restormer", {{"blocks", std::vector<int64_t>{1, 1}}}}), Contains("model.blocks must"));
   CHECK_THROWS_WITH(validate({"vnet", {}}), Contains("unet, hybrid"));
 
   Device cpu(DeviceKind::Cpu);

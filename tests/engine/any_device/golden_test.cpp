@@ -1,10 +1,13 @@
 // One training step of each tiny model, against values computed independently in float64.
 #include <cstdlib>
 
+#include "autograd/stroke_ops.h"
 #include "kernels/core/program.h"
 #include "nn/model_file.h"
 #include "nn/network.h"
-#include "tests/engine/support/compare.h"
+#include "nn/predictor.h"
+#include "tests/engine/support/pages.h"
+#include "tests/engine/support/rig.h"
 #include "tests/engine/support/under_test.h"
 
 namespace inkmend {
@@ -76,7 +79,7 @@ void check_step(NamedTensors golden, const ModelSpec& spec, const char* output_n
 constexpr Tolerance kFloat32{1e-5, 1e-4, 1e-4};
 // Twice the errors of PyTorch's bf16 autocast on the same step. Rounding flips ReLUs and the signs of L1, and these few
 // pixels do not average that out.
-constexpr Tolerance kHybridBf16{8e-3, 0.46, 0.18};
+constexpr Tolerance kHybridBf16{8e-3, 0.46, 0.18}, kDocRestormerBf16{8e-2, 1.0, 0.062};
 
 }  // namespace
 
@@ -103,6 +106,29 @@ DEVICE_TEST("models", "the U-Net's output before fusion is the golden one") {
   });
   program.run();
   CHECK(largest_error(device.download<float>(output, 2 * 24 * 40), golden["output"].values) <= kFloat32.output);
+}
+
+DEVICE_TEST("models", "DocRestormer meets its golden step") {
+  const NamedTensors golden = read_golden("docrestormer");
+  for (const DType precision : precisions_under_test()) {
+    check_step(golden, tiny_docrestormer(), "output", precision,
+               precision == DType::F32 ? kFloat32 : kDocRestormerBf16);
+  }
+}
+
+DEVICE_TEST("models", "the stroke prior and its target are the golden ones") {
+  NamedTensors golden = read_golden("docrestormer");
+  Device device(kind_under_test(), DType::F32);
+  Model prior(device, {"unet", {{"width", 8}, {"depth", 2}}}, 1);
+  prior.set_weights(with_prefix(golden, "param.stroke."));
+  Floats predicted(2 * 24 * 40);
+  Predictor(prior, {2, 24, 40}).run(golden["degraded"].values, predicted);
+  CHECK(largest_error(predicted, golden["prior"].values) <= kFloat32.output);
+
+  const Outcome target = Rig::run(device, [&](Rig& rig, Tape& t) {
+    rig.output(input(stroke_target(t, rig.constant({2, 24, 40, 1}, golden["clean"].values), 2)));
+  });
+  CHECK(largest_error(target.outputs[0], golden["stroke_target"].values) <= kFloat32.output);
 }
 
 }  // namespace inkmend

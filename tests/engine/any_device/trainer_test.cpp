@@ -16,12 +16,17 @@ struct Training {
   Trainer trainer;
 
   explicit Training(Floats rates, DeviceKind kind = kind_under_test(), std::optional<DType> precision = {},
-                    const ModelSpec& spec = tiny_unet())
+                    const ModelSpec& spec = tiny_unet(), bool recompute = false)
       : device(kind, precision),
         pages(device, pixels.forms(3, 20, 23)),
         model(device, spec, 5),
         trainer(model, pages,
-                {.seed = 3, .batch = 2, .patch = 16, .rates = std::move(rates), .adamw = {.clip_norm = 1}}) {}
+                {.seed = 3,
+                 .batch = 2,
+                 .patch = 16,
+                 .rates = std::move(rates),
+                 .adamw = {.clip_norm = 1},
+                 .recompute = recompute}) {}
 
   Floats losses(int steps) {
     Floats all;
@@ -54,6 +59,26 @@ DEVICE_TEST("models", "a run resumed at step 10 of 20, with the rate halved at 1
   CHECK(again == late);
   CHECK(same_bits(resumed.trainer.state(), whole.trainer.state()));
   CHECK(late.back() < 0.8 * early.front());
+}
+
+DEVICE_TEST("models", "DocRestormer has the same bits resumed and recomputed, and its adapters wait for stage two") {
+  const Floats rates(8, 1e-2F);  // five steps in the first stage
+  Training whole(rates, kind_under_test(), {}, tiny_docrestormer());
+  whole.losses(3);
+  const TrainState saved = whole.trainer.state();
+  const auto adapter_moment = [&] {
+    return whole.trainer.state().first_moments.at("adapter.refinement.affine.bias").values;
+  };
+  whole.losses(2);
+  CHECK(adapter_moment() == Floats(32, 0));
+  whole.losses(1);
+  CHECK(adapter_moment() != Floats(32, 0));
+  whole.losses(2);
+
+  Training resumed(rates, kind_under_test(), {}, tiny_docrestormer(), true);
+  resumed.trainer.resume(saved);
+  resumed.losses(5);
+  CHECK(same_bits(resumed.trainer.state(), whole.trainer.state()));
 }
 
 DEVICE_TEST("models", "replayed steps follow the CPU, and a rate of zero stops the weights") {

@@ -1,8 +1,11 @@
 // The back ends share their formulas, so each is also held to values worked out by hand.
+#include "autograd/attention_ops.h"
 #include "autograd/image_ops.h"
 #include "autograd/linear_ops.h"
 #include "autograd/loss_ops.h"
 #include "autograd/norm_ops.h"
+#include "autograd/stroke_ops.h"
+#include "kernels/deform/deform.h"
 #include "kernels/layout/layout.h"
 #include "tests/engine/support/rig.h"
 #include "tests/engine/support/under_test.h"
@@ -88,6 +91,71 @@ DEVICE_TEST("kernels", "fusion keeps the network in fields and the blank elsewhe
   });
   CHECK(outcome.outputs[0] == Floats{1, 0.625F, 0.25F});
   CHECK(outcome.gradients[0] == Floats{0, 2, 4});
+}
+
+DEVICE_TEST("kernels", "deformable sampling takes (dy, dx), is zero outside, and has right-hand slopes") {
+  struct Sample {
+    float value, ddy, ddx;
+  };
+  // The centre tap of one pixel of the image 1 … 9.
+  const auto sample = [](int pixel, float dy, float dx) {
+    const int offset = pixel * kOffsetChannels + 2 * 4, column = (pixel * kDeformTaps + 4) * kPack;
+    Floats offsets(9 * kOffsetChannels), seed(9 * kDeformTaps * kPack);
+    offsets[offset] = dy, offsets[offset + 1] = dx, seed[column] = 1;
+    const Outcome outcome = run_in_float32([&](Rig& rig, Tape& t) {
+      const Var x = rig.activation({1, 3, 3, 8}, in_all_channels({1, 2, 3, 4, 5, 6, 7, 8, 9}));
+      const Var moves = rig.activation({1, 3, 3, kOffsetChannels}, offsets);
+      rig.output(deform_samples(t, x, moves, rig.weight(kOffsetChannels, Floats(kOffsetChannels))), seed);
+    });
+    return Sample{outcome.outputs[0][column], outcome.gradients[1][offset], outcome.gradients[1][offset + 1]};
+  };
+  CHECK(sample(0, 0, 1).value == 2);
+  CHECK(sample(0, 1, 0).value == 4);
+  CHECK(sample(0, -0.5F, 0).value == 0.5F);
+  CHECK(sample(0, -1, 0).value == 0);
+  CHECK(sample(0, 3e30F, -3e30F).value == 0);
+  CHECK(sample(8, 0, 0.25F).value == 6.75F);
+  CHECK(sample(8, 0, 0.25F).ddx == -9);
+  CHECK(sample(0, 0, 0).ddy == 3);
+  CHECK(sample(0, 0, 0).ddx == 1);
+}
+
+DEVICE_TEST("models", "attention over 256x256 pixels survives a q of zeros and of ones") {
+  const Shape s{1, 256, 256, 8};
+  // k is −1 in the first channel and 1 in the rest; v is 1 in the first and 0 in the rest. So y is the first weight.
+  const auto first_weight = [&](float q) {
+    Floats pixel = in_all_channels({q, 1, 0}), qkv, centre_tap(9 * 24), identity(64);
+    pixel[8] = -1, pixel[16] = 1;
+    for (int i = 0; i < s.area(); ++i) qkv.insert(qkv.end(), pixel.begin(), pixel.end());
+    std::fill_n(centre_tap.begin() + 4 * 24, 24, 1.0F);
+    for (int i = 0; i < 8; ++i) identity[9 * i] = 1;
+    Device device(kind_under_test());
+    const Outcome outcome = Rig::run(device, [&](Rig& rig, Tape& t) {
+      const Var x = rig.activation(s.with_channels(24), qkv), residual = rig.activation(s, Floats(s.size()));
+      const AttentionWeights weights{
+          1, {Stencil::Square, rig.weight(9 * 24, centre_tap)}, rig.weight(1, {1}), rig.weight(64, identity)};
+      rig.output(transposed_attention(t, x, weights, {}, residual));
+    });
+    for (const Floats& gradient : outcome.gradients) CHECK(largest_error(gradient, gradient) == 0);  // all finite
+    return outcome.outputs[0].back();
+  };
+  CHECK(first_weight(0) == 0.125F);
+  CHECK(relative_error({first_weight(1)}, {1 / (1 + 7 * std::exp(2.0F))}) <= 0x1p-8);  // the cosines are −1 and 1
+}
+
+DEVICE_TEST("kernels", "GELU is the erf form") {
+  const Floats x = noise(800, 1, 0, 7);
+  Floats expected, slopes;
+  for (const double value : x) {
+    const double below = std::erfc(-value / std::sqrt(2)) / 2;
+    expected.push_back(static_cast<float>(value * below));
+    slopes.push_back(static_cast<float>(below + value * std::exp(-value * value / 2) / std::sqrt(2 * M_PI)));
+  }
+  const Outcome outcome = run_in_float32([&](Rig& rig, Tape& t) {
+    rig.output(gelu(t, rig.activation({1, 10, 10, 8}, x)), Floats(800, 1));
+  });
+  CHECK(largest_error(outcome.outputs[0], expected) <= 1e-6);
+  CHECK(largest_error(outcome.gradients[0], slopes) <= 1e-6);
 }
 
 DEVICE_TEST("kernels", "rounding to bf16 goes to nearest, ties to even, and keeps NaN") {

@@ -26,6 +26,7 @@ struct Thread {
   context::fiber own, scheduler;
   State state = State::Done;
   float offered = 0;
+  std::vector<std::pair<void*, const void*>> copies;  // started, and not yet waited for
 };
 
 struct Block {
@@ -120,6 +121,19 @@ float __shfl_xor_sync(unsigned, float value, int distance) {
 }
 
 float* shared_floats() { return emulator::current->shared; }
+
+void copy_async(void* to, const void* from, bool present) {
+  emulator::current->threads[threadIdx.x].copies.emplace_back(to, present ? from : nullptr);
+}
+
+void wait_for_copies() {
+  struct alignas(16) Bytes {
+    uint64_t words[2];
+  };
+  auto& copies = emulator::current->threads[threadIdx.x].copies;
+  for (const auto& [to, from] : copies) *static_cast<Bytes*>(to) = from ? *static_cast<const Bytes*>(from) : Bytes{};
+  copies.clear();
+}
 
 // AddressSanitizer's substitute stacks assume that calls nest, and fibres interleave them.
 extern "C" const char* __asan_default_options() { return "detect_stack_use_after_return=0"; }

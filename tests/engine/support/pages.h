@@ -41,4 +41,14 @@ class TestPages {
 
 inline ModelSpec tiny_unet(const char* name = "hybrid") { return {name, {{"width", 8}, {"depth", 1}}}; }
 
+inline ModelSpec docrestormer(std::map<std::string, Setting> settings = {}) {
+  settings.insert({{"dcle", true}, {"directional", true}, {"multiscale", true}, {"sapm", true}});
+  return {"restormer", settings};
+}
+
+inline ModelSpec tiny_docrestormer() {
+  return docrestormer(
+      {{"width", 8}, {"blocks", std::vector<int64_t>{1, 1, 1, 1}}, {"refinement", 1}, {"stroke_width", 8}});
+}
+
 }  // namespace inkmend

@@ -18,6 +18,9 @@ extern dim3 threadIdx, blockIdx;
 void __syncthreads();
 float __shfl_xor_sync(unsigned mask, float value, int distance);
 float* shared_floats();
+void copy_async(void* to, const void* from, bool present);
+void wait_for_copies();
+inline void atomicAdd(unsigned long long* sum, unsigned long long value) { *sum += value; }
 using std::max;
 using std::min;
 

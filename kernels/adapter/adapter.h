@@ -1,0 +1,81 @@
+// The parts of the stroke prior's adapter that are no convolution.
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+// The mean of each factor × factor square of a grey image, as the first channel of a pack. `shape` is the result's.
+struct PoolImage {
+  static const char* name() { return "pool_image"; }
+  DType type;
+  Shape shape;
+  int factor;
+  const float* image;
+  void* pooled;
+
+  Cost cost() const { return {(4 * factor * factor + kPack * size_of(type)) * shape.pixels()}; }
+};
+void run(Cpu& cpu, const PoolImage& op);
+void run(Cuda& gpu, const PoolImage& op);
+
+struct PoolImageBwd {
+  static const char* name() { return "pool_image_bwd"; }
+  PoolImage forward;  // with the gradient in `pooled`
+  ImageGradient dimage;
+
+  Cost cost() const { return {(dimage.add ? 2 : 1) * forward.cost().bytes}; }
+};
+void run(Cpu& cpu, const PoolImageBwd& op);
+void run(Cuda& gpu, const PoolImageBwd& op);
+
+// y = x·(1 + α·tanh(scale)) + α·shift, where [scale, shift] = affine + bias. Given dy, it writes dx to y instead, and
+// the gradient of `affine`. Layout: dense NHWC.
+struct Modulate {
+  DType type;
+  Shape shape;
+  float alpha;
+  const void *x, *affine;
+  const float* bias;
+  void* y;
+  Strided dy{};
+  void* daffine = nullptr;
+
+  const char* name() const { return dy.data ? "modulate_bwd" : "modulate"; }
+  Cost cost() const { return {(dy.data ? 6 : 4) * shape.size() * size_of(type)}; }
+};
+void run(Cpu& cpu, const Modulate& op);
+void run(Cuda& gpu, const Modulate& op);
+
+constexpr int kEmbeddingChannels = 16;
+
+// gate[image, head] = 1 + α·tanh(W·mean(e) + b). Heads are padded to a pack. `weights` is W as [16, heads], then b.
+struct HeadGate {
+  static const char* name() { return "head_gate"; }
+  Shape shape;  // of e
+  int padded_heads;
+  float alpha;
+  const float* channel_sums;  // of e, [images × chunks, 16]
+  int chunks;
+  const float* weights;
+  float *means, *gate;
+
+  Cost cost() const { return {int64_t{4} * shape.n * (chunks * shape.c + padded_heads)}; }
+};
+void run(Cpu& cpu, const HeadGate& op);
+void run(Cuda& gpu, const HeadGate& op);
+
+struct HeadGateBwd {
+  static const char* name() { return "head_gate_bwd"; }
+  HeadGate forward;
+  DType type;
+  const float* dgate;
+  float* dweights;  // a row an image
+  float* dmeans;    // [images, 16], between the two launches
+  void* de;
+
+  Cost cost() const { return {forward.shape.size() * size_of(type)}; }
+};
+void run(Cpu& cpu, const HeadGateBwd& op);
+void run(Cuda& gpu, const HeadGateBwd& op);
+
+}  // namespace inkmend

@@ -1,0 +1,64 @@
+// The channels × channels part of transposed attention (MDTA). Matrix products do all that touches the pixels, so q and
+// k are never normalised and A·v is never stored. For each image and head, with d channels a head:
+//     S[i, j] = (qᵢ·kⱼ) / (|qᵢ|·|kⱼ|)      A = softmax over j of temperature·S      B = gate·A, laid on a block
+//     diagonal
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+// What forward leaves for backward, all float32. Heads are padded to a pack wherever they are the last axis.
+struct AttentionState {
+  DType type;
+  int images, channels, heads;
+  const float* temperature;  // [heads]
+  const float* gate;         // [images, heads], or null
+  float* inverse_norms;      // [images, 2 × channels], of q and k
+  float *cosines, *weights;  // S and A, [images, channels, d]
+
+  constexpr int head_channels() const { return channels / heads; }
+  int64_t square() const { return int64_t{images} * channels * channels; }
+};
+
+struct AttentionFwd {
+  static const char* name() { return "attention"; }
+  AttentionState state;
+  const float* squares;  // [images × chunks, 3 × channels]
+  int chunks;
+  const float* grams;  // q·kᵀ over each part of the pixels, [images × splits, channels, channels]
+  int splits;
+  void* blocks;  // B, [images, channels, channels]
+
+  Cost cost() const { return {state.square() * (4 * (splits + 2) / state.heads + size_of(state.type))}; }
+};
+void run(Cpu& cpu, const AttentionFwd& op);
+void run(Cuda& gpu, const AttentionFwd& op);
+
+// Gives the symmetric matrix for which [dq dk] = [q k]·mixing.
+struct AttentionBwd {
+  static const char* name() { return "attention_bwd"; }
+  AttentionState state;
+  float* dblocks;               // [images, channels, channels]; its diagonal blocks are overwritten with dS
+  float* row_sums;              // [images, channels, 2], between the two launches
+  void* mixing;                 // [images, 2 × channels, 2 × channels]
+  float *dtemperature, *dgate;  // [images, heads]
+
+  Cost cost() const { return {state.square() * (32 / state.heads + 4 * size_of(state.type))}; }
+};
+void run(Cpu& cpu, const AttentionBwd& op);
+void run(Cuda& gpu, const AttentionBwd& op);
+
+// sums[image] = Σ parts[image, split], rounded to `type`; each has `count` values.
+struct SumSplits {
+  static const char* name() { return "sum_splits"; }
+  DType type;
+  int images, splits, count;
+  const float* parts;
+  void* sums;
+
+  Cost cost() const { return {(4 * splits + size_of(type)) * images * count}; }
+};
+void run(Cpu& cpu, const SumSplits& op);
+void run(Cuda& gpu, const SumSplits& op);
+
+}  // namespace inkmend

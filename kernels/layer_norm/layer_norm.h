@@ -1,0 +1,44 @@
+// LayerNorm over the channels of each pixel, in one pass each way. Backward computes the statistics again.
+// Layout: dense NHWC; `affine` is [weight, bias] × channels.
+#pragma once
+#include "kernels/core/op.h"
+
+namespace inkmend {
+
+// A warp holds a pixel in registers, three packs a lane.
+constexpr int kLayerNormPacks = 3;
+constexpr int kMaxLayerNormChannels = 32 * kLayerNormPacks * kPack;
+
+struct LayerNormInput {
+  DType type;
+  int pixels, channels;
+  const void* x;
+  const float* affine;
+
+  int64_t bytes() const { return size_of(type) * pixels * channels; }
+};
+
+struct LayerNormFwd {
+  static const char* name() { return "layer_norm"; }
+  LayerNormInput in;
+  void* y;
+
+  Cost cost() const { return {2 * in.bytes()}; }
+};
+void run(Cpu& cpu, const LayerNormFwd& op);
+void run(Cuda& gpu, const LayerNormFwd& op);
+
+struct LayerNormBwd {
+  static const char* name() { return "layer_norm_bwd"; }
+  LayerNormInput in;
+  const void* dy;
+  Strided residual;  // the gradient that x already has, if any, which is added to dx
+  void* dx;
+  Partials daffine;
+
+  Cost cost() const { return {(residual.data ? 4 : 3) * in.bytes()}; }
+};
+void run(Cpu& cpu, const LayerNormBwd& op);
+void run(Cuda& gpu, const LayerNormBwd& op);
+
+}  // namespace inkmend
