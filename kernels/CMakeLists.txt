@@ -14,7 +14,8 @@ endforeach()
 add_library(inkmend_simd INTERFACE)
 target_compile_options(inkmend_simd INTERFACE -ffp-contract=fast -fno-math-errno -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(inkmend_simd INTERFACE -mavx2 -mfma)
+  # The generic tuning copies structs in 16-byte halves, which stalls each 32-byte load that follows.
+  target_compile_options(inkmend_simd INTERFACE -mavx2 -mfma -mtune=skylake)
 endif()
 
 add_library(inkmend_cpu_twins OBJECT ${twin_sources})

@@ -89,13 +89,13 @@ struct Worker {
       if constexpr (kTransposed) centre = staged.centre_both(row, column);
       INK_UNROLL for (int tap = 0; tap < K::kTaps; ++tap) {
         const int sign = kTransposed ? -1 : 1;
-        const Duo<V> x = staged.x(row + K::kUp + sign * K::dy(tap), column + K::kSide + sign * K::dx(tap));
+        const Duo<V>& x = staged.x(row + K::kUp + sign * K::dy(tap), column + K::kSide + sign * K::dx(tap));
         sum.add_product(weights[tap], x);
         if constexpr (kTransposed) sums[tap].add_product(centre, x);
       }
       if constexpr (K::kPass == DepthwisePass::Filter) sums[0].add_product(sum, sum);
       if constexpr (K::kPass == DepthwisePass::GateGradient) {
-        const Gelu<V> gelu(sum.even);
+        Gelu<V> gelu(sum.even);
         const V dy = staged.centre_one(row, column);
         sum = {dy * sum.odd * gelu.slope, dy * gelu.value};
       }
