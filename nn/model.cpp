@@ -18,8 +18,9 @@ ModelKind kind_named(const std::string& name) {
   fail("model.name is \"{}\", but must be one of {}", name, fmt::join(model_names(), ", "));
 }
 
-// Settings that the spec leaves out keep their defaults.
-std::unique_ptr<Network> build(const ModelSpec& spec, ParameterLayout& layout) {
+}  // namespace
+
+std::unique_ptr<Network> build_network(const ModelSpec& spec, ParameterLayout& layout) {
   ModelKind kind = kind_named(spec.name);
   for (const auto& [key, value] : spec.settings) {
     const auto known = kind.defaults.settings.find(key);
@@ -29,8 +30,6 @@ std::unique_ptr<Network> build(const ModelSpec& spec, ParameterLayout& layout) {
   }
   return kind.build(Scope(layout), Settings(kind.defaults));
 }
-
-}  // namespace
 
 std::vector<std::string> model_names() {
   std::vector<std::string> names;
@@ -44,12 +43,12 @@ void validate(const ModelSpec& spec) { signature_of(spec); }
 
 Signature signature_of(const ModelSpec& spec) {
   ParameterLayout layout;
-  return build(spec, layout)->signature();
+  return build_network(spec, layout)->signature();
 }
 
 Model::Model(Device& device, const ModelSpec& spec, uint64_t seed) : device_(device), spec_(spec) {
   ParameterLayout layout;
-  network_ = build(spec, layout);
+  network_ = build_network(spec, layout);
   parameters_ = std::make_unique<Parameters>(device, std::move(layout));
   set_weights(parameters_->layout().initial_values(seed));
 }

@@ -45,8 +45,11 @@ struct ModelKind {
 };
 
 template <class Kind>
-std::unique_ptr<Network> build_network(const Scope& scope, const Settings& settings) {
+std::unique_ptr<Network> construct(const Scope& scope, const Settings& settings) {
   return std::make_unique<Kind>(scope, settings);
 }
+
+// Adds the parameters to `layout`. Settings that the spec leaves out keep their defaults.
+std::unique_ptr<Network> build_network(const ModelSpec& spec, ParameterLayout& layout);
 
 }  // namespace inkmend

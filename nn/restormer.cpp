@@ -166,7 +166,7 @@ ModelKind restormer_model() {
             {"bce_weight", 1.0},
             {"masked_weight", 1.0},
             {"first_stage", 0.6}}},
-          build_network<Restormer>};
+          construct<Restormer>};
 }
 
 }  // namespace inkmend

@@ -121,14 +121,12 @@ class Hybrid final : public PlainUNet {
 
 }  // namespace
 
-ModelKind unet_model() {
-  return {{"unet", {{"in_channels", 1}, {"width", 32}, {"depth", 4}}}, build_network<PlainUNet>};
-}
+ModelKind unet_model() { return {{"unet", {{"in_channels", 1}, {"width", 32}, {"depth", 4}}}, construct<PlainUNet>}; }
 
 ModelKind hybrid_model() {
   ModelSpec spec{"hybrid", {{"in_channels", 2}, {"fusion", true}, {"ssim_weight", 0.5}, {"content_weight", 2.0}}};
   spec.settings.merge(unet_model().defaults.settings);
-  return {spec, build_network<Hybrid>};
+  return {spec, construct<Hybrid>};
 }
 
 }  // namespace inkmend

@@ -60,17 +60,29 @@ Descriptor describe_operation(const ConvShape& s) {
       .finalize();
 }
 
-Descriptor describe_gpu(const PlanTarget& target) {
-  Descriptor gpu(CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR);
-  if (const auto* json = std::get_if<std::string>(&target)) {
-    gpu.set(CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION, CUDNN_TYPE_CHAR, std::vector(json->begin(), json->end()));
-  } else {
-    gpu.set(CUDNN_ATTR_DEVICEPROP_HANDLE, CUDNN_TYPE_HANDLE, std::vector{std::get<cudnnHandle_t>(target)});
+// A present GPU is named by the graph's handle, as cuDNN's own front end does it.
+Descriptor describe_graph(const ConvShape& shape, const PlanTarget& target) {
+  Descriptor graph(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR);
+  if (const auto* handle = std::get_if<cudnnHandle_t>(&target)) {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+    graph.set(CUDNN_ATTR_OPERATIONGRAPH_HANDLE, CUDNN_TYPE_HANDLE, std::vector{*handle});
+#pragma GCC diagnostic pop
   }
-  return gpu.finalize();
+  return graph.set(CUDNN_ATTR_OPERATIONGRAPH_OPS, describe_operation(shape)).finalize();
 }
 
-std::optional<ConvPlan> try_engine(const Descriptor& config, DType type, const Descriptor& gpu) {
+// An absent one is named by its description, at each later step.
+void name_absent_gpu(Descriptor& step, Descriptor::Name attribute, const PlanTarget& target) {
+  const auto* json = std::get_if<std::string>(&target);
+  if (!json) return;
+  step.set(attribute,
+           Descriptor(CUDNN_BACKEND_DEVICEPROP_DESCRIPTOR)
+               .set(CUDNN_ATTR_DEVICEPROP_JSON_REPRESENTATION, CUDNN_TYPE_CHAR, std::vector(json->begin(), json->end()))
+               .finalize());
+}
+
+std::optional<ConvPlan> try_engine(const Descriptor& config, DType type, const PlanTarget& target) {
   const Descriptor engine = config.parts(CUDNN_ATTR_ENGINECFG_ENGINE, CUDNN_BACKEND_ENGINE_DESCRIPTOR, 1).at(0);
   const auto notes = engine.values<cudnnBackendNumericalNote_t>(
       CUDNN_ATTR_ENGINE_NUMERICAL_NOTE, CUDNN_TYPE_NUMERICAL_NOTE, CUDNN_NUMERICAL_NOTE_TYPE_COUNT);
@@ -85,7 +97,8 @@ std::optional<ConvPlan> try_engine(const Descriptor& config, DType type, const D
     return std::nullopt;
   }
   Descriptor plan(CUDNN_BACKEND_EXECUTION_PLAN_DESCRIPTOR);
-  plan.set(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, config).set(CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP, gpu);
+  plan.set(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG, config);
+  name_absent_gpu(plan, CUDNN_ATTR_EXECUTION_PLAN_DEVICEPROP, target);
   if (!plan.try_finalize()) return std::nullopt;
   return ConvPlan{plan, plan.values<int64_t>(CUDNN_ATTR_EXECUTION_PLAN_WORKSPACE_SIZE, CUDNN_TYPE_INT64, 1).at(0),
                   tensor_cores};
@@ -94,18 +107,16 @@ std::optional<ConvPlan> try_engine(const Descriptor& config, DType type, const D
 }  // namespace
 
 ConvPlan plan_conv(const ConvShape& shape, const PlanTarget& target) {
-  const Descriptor gpu = describe_gpu(target);
-  Descriptor graph(CUDNN_BACKEND_OPERATIONGRAPH_DESCRIPTOR);
-  graph.set(CUDNN_ATTR_OPERATIONGRAPH_OPS, describe_operation(shape)).finalize();
+  const Descriptor graph = describe_graph(shape, target);
   for (const auto mode : {CUDNN_HEUR_MODE_A, CUDNN_HEUR_MODE_FALLBACK}) {
     Descriptor ranking(CUDNN_BACKEND_ENGINEHEUR_DESCRIPTOR);
+    name_absent_gpu(ranking, CUDNN_ATTR_ENGINEHEUR_DEVICEPROP, target);
     ranking.set(CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH, graph)
         .set(CUDNN_ATTR_ENGINEHEUR_MODE, CUDNN_TYPE_HEUR_MODE, std::vector{mode})
-        .set(CUDNN_ATTR_ENGINEHEUR_DEVICEPROP, gpu)
         .finalize();
     const int64_t count = ranking.read(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_TYPE_BACKEND_DESCRIPTOR, 0, nullptr);
     for (const auto& config : ranking.parts(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, count)) {
-      if (auto plan = try_engine(config, shape.type, gpu)) return *plan;
+      if (auto plan = try_engine(config, shape.type, target)) return *plan;
     }
   }
   const Shape& x = shape.input;

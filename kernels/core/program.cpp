@@ -5,9 +5,6 @@
 namespace inkmend {
 namespace {
 
-// Left free for the libraries' workspaces and code.
-constexpr int64_t kLibraryReserve = int64_t{384} << 20;
-
 std::vector<Lifetime> find_lifetimes(Device& device, const Program::Build& build) {
   Recorder rehearsal(device);
   build(rehearsal);

@@ -6,6 +6,9 @@
 
 namespace inkmend {
 
+// Left free for the libraries' workspaces and code.
+constexpr int64_t kLibraryReserve = int64_t{384} << 20;
+
 // Separate gives every block its own allocation, filled with NaN, so that sanitizers see where each one ends.
 enum class Placement { Arena, Separate };
 

@@ -19,6 +19,12 @@ endfunction()
 inkmend_device_test(engine Cpu inkmend_device_tests gradient_test.cpp memory_test.cpp model_test.cpp)
 inkmend_device_test(gpu Cuda inkmend_device_tests)
 
+if(INKMEND_CUDA)
+  inkmend_test(cudnn_plan cudnn_plan_test.cpp)
+  target_link_libraries(cudnn_plan_tests PRIVATE inkmend_experiments inkmend::cudnn CUDA::toolkit)
+  target_compile_definitions(cudnn_plan_tests PRIVATE INKMEND_CONFIGS="${PROJECT_SOURCE_DIR}/configs")
+endif()
+
 # The CUDA back end as plain C++, against the emulator's headers, under AddressSanitizer. It needs no toolkit.
 add_library(inkmend_emulated STATIC
   ${INKMEND_EMULATED_SOURCES} emulator/cublas.cpp emulator/cudnn.cpp emulator/runtime.cpp emulator/simt.cpp)
@@ -41,7 +47,8 @@ foreach(layer autograd nn)
   list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/${layer}/)
   list(APPEND upper_sources ${sources})
 endforeach()
-inkmend_device_test(emulated Cuda inkmend_emulated emulator/emulator_test.cpp ${shared_sources} ${upper_sources})
+inkmend_device_test(emulated Cuda inkmend_emulated
+  emulator/emulator_test.cpp emulator/h100_plan_test.cpp ${shared_sources} ${upper_sources})
 inkmend_expose(emulated_tests autograd)
 inkmend_expose(emulated_tests nn)
 target_link_libraries(emulated_tests PRIVATE nlohmann_json::nlohmann_json)

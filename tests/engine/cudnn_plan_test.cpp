@@ -1,0 +1,84 @@
+// The real cuDNN plans, from descriptions of four GPUs, every convolution that the shipped configs run.
+#include "kernels/conv/cudnn_plan.h"
+
+#include <doctest/doctest.h>
+
+#include "experiments/config/config.h"
+#include "nn/network.h"
+
+namespace inkmend {
+namespace {
+
+struct Gpu {
+  int version, processors, shared_bytes, l2_bytes, threads, blocks;
+
+  std::string json() const {
+    return fmt::format(
+        R"({{"deviceVer":{},"multiProcessorCount":{},"maxSharedMemoryPerBlockOptin":{},"l2CacheSize":{},)"
+        R"("maxThreadsPerSM":{},"maxCtasPerSM":{},"maxSharedMemoryPerBlock":49152,"reservedSharedMemoryPerBlock":1024,)"
+        R"("warpSize":32,"regsPerBlock":65536,"maxRegistersPerSM":65536,"maxThreadsPerBlock":1024,)"
+        R"("maxBlockSize":[1024,1024,64],"maxGridSize":[2147483647,65535,65535],"totalGlobalMem":85000000000,)"
+        R"("smClockRateKHz":1980000,"memClockRateKHz":2619000,"supportCoopLaunch":1,"isTccDriver":0,"pciDeviceId":0,)"
+        R"("cudaDeviceId":0,"driverVer":13000,"deviceName":"any"}})",
+        version, processors, shared_bytes, l2_bytes, threads, blocks);
+  }
+};
+
+constexpr Gpu kGpus[] = {{900, 132, 232448, 52428800, 2048, 32},
+                         {800, 108, 166912, 41943040, 2048, 32},
+                         {860, 82, 101376, 6291456, 1536, 16},
+                         {890, 128, 101376, 75497472, 1536, 24}};
+
+using Shapes = std::map<std::vector<int64_t>, ConvShape>;
+
+// Records a step without running it, so nothing of its size is allocated.
+void add_convolutions(const ModelSpec& spec, int images, int patch, Shapes& shapes) {
+  Device cpu(DeviceKind::Cpu, DType::F32);
+  const Model model(cpu, spec, 1);
+  const Buffer gradients = model.parameters().zeros();
+  Recorder recorder(cpu);
+  {
+    Tape t(recorder, model.parameters().buffers(gradients));
+    const auto image = [&](int channels) { return t.make({images * channels, patch, patch, 1}, DType::F32); };
+    const Signature signature = model.signature();
+    model.network().add_loss(
+        t, {images, image(signature.input_channels), image(signature.output_channels), image(1), image(1)});
+    t.backward();
+  }
+  for (const Launch& launch : recorder.take_launches()) {
+    if (const auto* conv = launch.run.target<BoundOp<Conv>>()) shapes.emplace(conv->op.shape.key(), conv->op.shape);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("cuDNN has a repeatable plan for every convolution of every shipped config") {
+  Shapes shapes;
+  add_convolutions(default_spec("hybrid"), 8, 256, shapes);
+  for (const auto& file : std::filesystem::recursive_directory_iterator(INKMEND_CONFIGS)) {
+    if (file.path().extension() != ".yaml") continue;
+    const std::vector<std::string> any_data{"data.kind=drawn"};
+    const Config config = load_config(file.path(), any_data);
+    add_convolutions(config.model, config.trainer.batch, config.trainer.patch, shapes);
+  }
+  REQUIRE(shapes.size() > 100);
+
+  for (auto& entry : shapes) {
+    ConvShape& shape = entry.second;
+    const Shape& x = shape.input;
+    INFO(std::string(Conv{shape, nullptr, nullptr, nullptr}.name()), " of ", x.n, "x", x.h, "x", x.w, "x", x.c, " to ",
+         shape.outputs);
+    CHECK_FALSE(plan_conv(shape, kGpus[0].json()).tensor_cores);  // float32 means no TF32
+    shape.type = DType::BF16;
+    for (const Gpu& gpu : kGpus) {
+      INFO("compute capability ", gpu.version);
+      const ConvPlan plan = plan_conv(shape, gpu.json());
+      if (x.c >= 32 && shape.outputs >= 32) CHECK(plan.tensor_cores);  // cuDNN finds them not worth it below that
+      // A workspace as large as a tensor would be a hidden copy into padded channels.
+      const int64_t smaller_tensor = int64_t{2} * x.pixels() * std::min(x.c, shape.outputs);
+      if (gpu.version == 900) CHECK(plan.workspace_bytes < std::max<int64_t>(10 << 20, smaller_tensor));
+    }
+  }
+}
+
+}  // namespace inkmend

@@ -1,0 +1,66 @@
+// What full-size steps ask of a GPU, from their plans alone.
+#include <doctest/doctest.h>
+
+#include "kernels/core/program.h"
+#include "nn/network.h"
+#include "tests/engine/emulator/emulator.h"
+#include "tests/engine/support/pages.h"
+
+namespace inkmend {
+namespace {
+
+struct Needs {
+  int64_t arena_bytes, traffic_bytes = 0, launches = 0;
+};
+
+Needs plan_step(int patch, bool recompute) {
+  const int usual = std::exchange(emulator::processors, 132);
+  Device h100(DeviceKind::Cuda);
+  emulator::processors = usual;
+  ParameterLayout layout;
+  const std::unique_ptr<Network> network = build_network(docrestormer(), layout);
+  std::vector<float> never_read(1);
+  const auto record = [&](Recorder& recorder) {
+    Tape t(recorder, {never_read.data(), reinterpret_cast<Bf16*>(never_read.data()), never_read.data()}, recompute);
+    network->add_loss(t, {8, t.make({8, patch, patch, 1}, DType::F32), t.make({8, patch, patch, 1}, DType::F32)});
+    t.backward();
+  };
+  Needs needs{Program::measure(h100, record)};
+  Recorder recorder(h100);
+  record(recorder);
+  for (const Launch& launch : recorder.take_launches()) needs.traffic_bytes += launch.cost.bytes, ++needs.launches;
+  MESSAGE(patch, std::string(recompute ? ", recomputed: " : ": "), needs.arena_bytes, " bytes held, ",
+          needs.traffic_bytes, " moved, ", needs.launches, " operations");
+  return needs;
+}
+
+}  // namespace
+
+TEST_CASE("recomputation lets DocRestormer train on 24 GB at batch 8 of 256x256") {
+  CHECK(plan_step(256, false).arena_bytes > 24e9);
+  CHECK(plan_step(256, true).arena_bytes < 12e9);  // half, for weights, pages and validation need room too
+}
+
+TEST_CASE("DocRestormer's passes at batch 8 of 128x128 move under half of the 119 GB that unfused blocks would") {
+  CHECK(plan_step(128, false).traffic_bytes < 119e9 / 2);
+}
+
+TEST_CASE("a trainer recomputes only when it must, and says what to change when that is not enough") {
+  const ModelSpec spec = tiny_docrestormer();
+  Device device(DeviceKind::Cuda);
+  TestPages pixels;
+  const PagePool pages(device, pixels.forms(1, 8, 8));
+  Model model(device, spec, 1);
+  const auto trainer = [&](std::optional<bool> recompute) {
+    return Trainer(model, pages, {.batch = 8, .patch = 128, .rates = {1}, .recompute = recompute});
+  };
+  const int64_t kept = trainer(false).program().arena_bytes(), recomputed = trainer(true).program().arena_bytes();
+  CHECK_FALSE(trainer({}).recomputes());
+  const size_t usual = std::exchange(emulator::free_bytes, kLibraryReserve + (kept + recomputed) / 2);
+  CHECK(trainer({}).recomputes());
+  emulator::free_bytes = kLibraryReserve + recomputed / 2;
+  CHECK_THROWS_WITH(trainer({}), doctest::Contains("lower train.batch or train.patch"));
+  emulator::free_bytes = usual;
+}
+
+}  // namespace inkmend
