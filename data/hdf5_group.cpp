@@ -49,18 +49,35 @@ void start_library() {
   errno = 0;
 }
 
-// Files appear by renaming, so they need no lock, which many cluster file systems refuse.
-hid_t without_locking() {
+hid_t file_access() {
   const hid_t access = checked(H5Pcreate(H5P_FILE_ACCESS));
+  // Files appear by renaming, so they need no lock, which many cluster file systems refuse.
   H5Pset_file_locking(access, false, true);
+  // A small dataset would wait in this buffer until it closes, where a failure to write it goes unseen.
+  H5Pset_sieve_buf_size(access, 0);
   return access;
 }
 
-hid_t utf8_type() {
+hid_t text_type(H5T_cset_t encoding) {
   const hid_t type = checked(H5Tcopy(H5T_C_S1));
   H5Tset_size(type, H5T_VARIABLE);
-  H5Tset_cset(type, H5T_CSET_UTF8);
+  H5Tset_cset(type, encoding);
   return type;
+}
+
+hid_t type_of(float) { return H5T_NATIVE_FLOAT; }
+hid_t type_of(double) { return H5T_NATIVE_DOUBLE; }
+
+hid_t without_times() {
+  const hid_t layout = checked(H5Pcreate(H5P_DATASET_CREATE));
+  H5Pset_obj_track_times(layout, false);
+  return layout;
+}
+
+std::vector<int64_t> shape_of(hid_t dataset) {
+  std::array<hsize_t, H5S_MAX_RANK> shape{};
+  const int rank = checked(H5Sget_simple_extent_dims(Handle(H5Dget_space(dataset)), shape.data(), nullptr));
+  return {shape.begin(), shape.begin() + rank};
 }
 
 void write_attribute(hid_t owner, const std::string& name, hid_t type, const void* value) {
@@ -85,12 +102,12 @@ Hdf5Group::Hdf5Group(int64_t id) : handle_(std::make_shared<const Handle>(id)) {
 
 Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
   start_library();
-  return Hdf5Group(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, Handle(without_locking())));
+  return Hdf5Group(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, Handle(file_access())));
 }
 
 Hdf5Group Hdf5Group::open_file(const std::filesystem::path& path) {
   start_library();
-  return Hdf5Group(H5Fopen(path.c_str(), H5F_ACC_RDONLY, Handle(without_locking())));
+  return Hdf5Group(H5Fopen(path.c_str(), H5F_ACC_RDONLY, Handle(file_access())));
 }
 
 Hdf5Group Hdf5Group::create_group(const std::string& name) const {
@@ -107,7 +124,21 @@ int Hdf5Group::size() const {
   return static_cast<int>(info.nlinks);
 }
 
+std::vector<std::string> Hdf5Group::names() const {
+  std::vector<std::string> found;
+  const auto keep = [](hid_t, const char* name, const H5L_info_t*, void* list) -> herr_t {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return 0;
+  };
+  checked(H5Literate(*handle_, H5_INDEX_NAME, H5_ITER_INC, nullptr, keep, &found));
+  return found;
+}
+
 void Hdf5Group::flush() const { checked(H5Fflush(*handle_, H5F_SCOPE_LOCAL)); }
+
+void Hdf5Group::set(const std::string& name, int64_t value) const {
+  write_attribute(*handle_, name, H5T_NATIVE_INT64, &value);
+}
 
 void Hdf5Group::set(const std::string& name, double value) const {
   write_attribute(*handle_, name, H5T_NATIVE_DOUBLE, &value);
@@ -115,7 +146,7 @@ void Hdf5Group::set(const std::string& name, double value) const {
 
 void Hdf5Group::set(const std::string& name, const std::string& text) const {
   const char* start = text.c_str();
-  write_attribute(*handle_, name, Handle(utf8_type()), static_cast<const void*>(&start));
+  write_attribute(*handle_, name, Handle(text_type(H5T_CSET_UTF8)), static_cast<const void*>(&start));
 }
 
 bool Hdf5Group::has(const std::string& name) const { return checked(H5Aexists(*handle_, name.c_str())) > 0; }
@@ -127,8 +158,10 @@ double Hdf5Group::number(const std::string& name) const {
 }
 
 std::string Hdf5Group::text(const std::string& name) const {
+  // HDF5 refuses to read ASCII as UTF-8.
+  const H5T_cset_t encoding = H5Tget_cset(Handle(H5Aget_type(Handle(H5Aopen(*handle_, name.c_str(), H5P_DEFAULT)))));
   char* start = nullptr;
-  read_attribute(*handle_, name, Handle(utf8_type()), static_cast<void*>(&start));
+  read_attribute(*handle_, name, Handle(text_type(encoding)), static_cast<void*>(&start));
   const std::unique_ptr<char, decltype(&H5free_memory)> owner(start, H5free_memory);
   return start ? start : "";
 }
@@ -138,25 +171,50 @@ void Hdf5Group::write_image(const std::string& name, const PackedImage& image) c
   const std::array<hsize_t, 3> shape{static_cast<hsize_t>(image.size.height), static_cast<hsize_t>(image.size.width),
                                      3};
   const std::array<hsize_t, 3> origin{};
-  const Handle layout(H5Pcreate(H5P_DATASET_CREATE)), space(H5Screate_simple(rank, shape.data(), nullptr));
+  const Handle layout(without_times()), space(H5Screate_simple(rank, shape.data(), nullptr));
   checked(H5Pset_chunk(layout, rank, shape.data()));
   checked(H5Pset_deflate(layout, 1));
-  checked(H5Pset_obj_track_times(layout, false));
   const Handle dataset(H5Dcreate2(*handle_, name.c_str(), H5T_STD_U8LE, space, H5P_DEFAULT, layout, H5P_DEFAULT));
   checked(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, origin.data(), image.zlib_stream.size(), image.zlib_stream.data()));
 }
 
 cv::Mat Hdf5Group::read_image(const std::string& name) const {
-  const Handle dataset(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT)), space(H5Dget_space(dataset));
-  std::array<hsize_t, H5S_MAX_RANK> shape{};
-  const int rank = checked(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
-  const double area = static_cast<double>(shape[0]) * static_cast<double>(shape[1]);
-  if ((rank != 2 && (rank != 3 || shape[2] != 3)) || area == 0 || area > kMaxPagePixels) {
+  const Handle dataset(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT));
+  const std::vector<int64_t> shape = shape_of(dataset);
+  const size_t rank = shape.size();
+  if ((rank != 2 && (rank != 3 || shape[2] != 3)) || shape[0] < 1 || shape[1] < 1 ||
+      shape[0] > kMaxPagePixels / shape[1]) {
     throw std::runtime_error(name + " is not a grey or RGB page");
   }
   cv::Mat pixels(static_cast<int>(shape[0]), static_cast<int>(shape[1]), rank == 2 ? CV_8UC1 : CV_8UC3);
   checked(H5Dread(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, pixels.data));
   return pixels;
 }
+
+template <class Number>
+void Hdf5Group::write_array(const std::string& name, const std::vector<Number>& values,
+                            const std::vector<int64_t>& shape) const {
+  const std::vector<hsize_t> sides(shape.begin(), shape.end());
+  const Handle layout(without_times()), space(H5Screate_simple(static_cast<int>(sides.size()), sides.data(), nullptr));
+  const Handle dataset(H5Dcreate2(*handle_, name.c_str(), type_of(Number{}), space, H5P_DEFAULT, layout, H5P_DEFAULT));
+  checked(H5Dwrite(dataset, type_of(Number{}), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+}
+
+template <class Number>
+std::vector<int64_t> Hdf5Group::read_array(const std::string& name, std::vector<Number>& values) const {
+  const Handle dataset(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT));
+  const auto count = static_cast<hsize_t>(checked(H5Sget_simple_extent_npoints(Handle(H5Dget_space(dataset)))));
+  hsize_t file_bytes = 0;
+  checked(H5Fget_filesize(Handle(H5Iget_file_id(dataset)), &file_bytes));
+  if (count > file_bytes) throw std::runtime_error(name + " is larger than its file");
+  values.resize(count);
+  checked(H5Dread(dataset, type_of(Number{}), H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()));
+  return shape_of(dataset);
+}
+
+template void Hdf5Group::write_array(const std::string&, const std::vector<float>&, const std::vector<int64_t>&) const;
+template void Hdf5Group::write_array(const std::string&, const std::vector<double>&, const std::vector<int64_t>&) const;
+template std::vector<int64_t> Hdf5Group::read_array(const std::string&, std::vector<float>&) const;
+template std::vector<int64_t> Hdf5Group::read_array(const std::string&, std::vector<double>&) const;
 
 }  // namespace inkmend

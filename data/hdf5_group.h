@@ -1,4 +1,5 @@
-// The few things that datasets store in HDF5. Failures throw std::runtime_error with the library's reason.
+// The few things that datasets and checkpoints store in HDF5. Failures throw std::runtime_error with the library's
+// reason, or std::system_error for a full disk or a missing permission.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +7,7 @@
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
+#include <vector>
 
 namespace inkmend {
 
@@ -25,10 +27,12 @@ class Hdf5Group {
 
   Hdf5Group create_group(const std::string& name) const;
   Hdf5Group group(const std::string& name) const;
-  int size() const;  // how many groups and datasets it holds
+  int size() const;                        // how many groups and datasets it holds
+  std::vector<std::string> names() const;  // of those
   void flush() const;
 
   // Attributes.
+  void set(const std::string& name, int64_t value) const;
   void set(const std::string& name, double value) const;
   void set(const std::string& name, const std::string& text) const;
   bool has(const std::string& name) const;
@@ -38,6 +42,12 @@ class Hdf5Group {
   // Datasets of [height, width] or [height, width, 3] bytes.
   void write_image(const std::string& name, const PackedImage& image) const;
   cv::Mat read_image(const std::string& name) const;
+
+  // Uncompressed datasets of float or double. Reading returns the shape.
+  template <class Number>
+  void write_array(const std::string& name, const std::vector<Number>& values, const std::vector<int64_t>& shape) const;
+  template <class Number>
+  std::vector<int64_t> read_array(const std::string& name, std::vector<Number>& values) const;
 
  private:
   explicit Hdf5Group(int64_t id);

@@ -121,6 +121,8 @@ ManuscriptMaker::ManuscriptMaker(ManuscriptConfig config) : config_(std::move(co
     }
   } else {
     require(config_.text.empty(), "data.text and data.pages exclude each other; give one of them");
+    require(config_.width == 0 && config_.height == 0,
+            "data.pages are used at their own size; leave out data.width and data.height");
     sources->pages = shuffled(list_pages(config_.pages), config_.seed);
     const int found = static_cast<int>(sources->pages.size());
     require(found >= 3, fmt::format("{} holds {} page(s); data.pages needs at least 3", config_.pages.string(), found));

@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kFormat = "inkmend manuscripts";
-constexpr int kFormatVersion = 1;
+constexpr int64_t kFormatVersion = 1;
 
 // Making a large page takes about 200 MB, so even a large machine works on few at once.
 int pages_at_once() { return std::clamp(2 * cv::getNumThreads(), 1, 16); }

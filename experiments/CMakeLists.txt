@@ -11,8 +11,7 @@ inkmend_layer(experiments
 target_include_directories(inkmend_experiments SYSTEM PRIVATE ${BOOST_CRC_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(inkmend_experiments
   PUBLIC inkmend_nn inkmend_data inkmend_eval
-  PRIVATE PkgConfig::yaml_cpp PkgConfig::xxhash ${HDF5_CPP_LIBRARY} PkgConfig::HDF5_SERIAL nlohmann_json::nlohmann_json
-    OpenMP::OpenMP_CXX)
+  PRIVATE PkgConfig::yaml_cpp PkgConfig::xxhash PkgConfig::HDF5_SERIAL nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_VERSION=\"${PROJECT_VERSION}\";INKMEND_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 

@@ -1,10 +1,10 @@
 #include "experiments/training/checkpoint.h"
 
-#include <H5Cpp.h>
-
-#include <algorithm>
+#include <optional>
+#include <system_error>
 
 #include "data/atomic_file.h"
+#include "data/hdf5_group.h"
 #include "experiments/stored_file.h"
 #include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
@@ -13,10 +13,6 @@ namespace inkmend {
 namespace {
 
 constexpr const char* kFormat = "inkmend-checkpoint";
-
-const H5::PredType& type_of(float) { return H5::PredType::NATIVE_FLOAT; }
-const H5::PredType& type_of(double) { return H5::PredType::NATIVE_DOUBLE; }
-const H5::PredType& type_of(int64_t) { return H5::PredType::NATIVE_INT64; }
 
 // The one description of the layout; `Access` is a Writer, a Reader or a Hasher.
 template <class Access, class Content>
@@ -36,68 +32,37 @@ void visit_layout(Access& file, Content& checkpoint) {
 }
 
 struct Writer {
-  H5::H5File file;
+  Hdf5Group file;
 
-  void attribute(const char* name, const std::string& value) {
-    const H5::StrType type(H5::PredType::C_S1, H5T_VARIABLE);
-    file.createAttribute(name, type, H5::DataSpace()).write(type, value);
+  template <class Value>
+  void attribute(const char* name, const Value& value) const {
+    file.set(name, value);
   }
   template <class Number>
-  void attribute(const char* name, Number value) {
-    file.createAttribute(name, type_of(value), H5::DataSpace()).write(type_of(value), &value);
+  void series(const char* name, const std::vector<Number>& values) const {
+    file.write_array(name, values, {std::ssize(values)});
   }
-  template <class Number>
-  static void array(const H5::Group& group, const std::string& name, const std::vector<Number>& values,
-                    const std::vector<hsize_t>& shape) {
-    const H5::PredType& type = type_of(Number{});
-    group.createDataSet(name, type, H5::DataSpace(static_cast<int>(shape.size()), shape.data()))
-        .write(values.data(), type);
-  }
-  template <class Number>
-  void series(const char* name, const std::vector<Number>& values) {
-    array(file, name, values, {values.size()});
-  }
-  void tensors(const char* name, const NamedTensors& named) {
-    const H5::Group group = file.createGroup(name);
-    for (const auto& [key, tensor] : named)
-      array(group, key, tensor.values, {tensor.shape.begin(), tensor.shape.end()});
+  void tensors(const char* name, const NamedTensors& named) const {
+    const Hdf5Group group = file.create_group(name);
+    for (const auto& [key, tensor] : named) group.write_array(key, tensor.values, tensor.shape);
   }
 };
 
 struct Reader {
-  H5::H5File file;
+  Hdf5Group file;
 
-  H5::Attribute scalar(const char* name) const {
-    const H5::Attribute stored = file.openAttribute(name);
-    if (stored.getSpace().getSimpleExtentNpoints() != 1) throw H5::Exception();
-    return stored;
-  }
-  void attribute(const char* name, std::string& value) const { scalar(name).read(scalar(name).getStrType(), value); }
+  void attribute(const char* name, std::string& value) const { value = file.text(name); }
   template <class Number>
   void attribute(const char* name, Number& value) const {
-    scalar(name).read(type_of(value), &value);
-  }
-  template <class Number>
-  std::vector<int64_t> array(const H5::DataSet& stored, std::vector<Number>& values) const {
-    const H5::DataSpace space = stored.getSpace();
-    std::vector<hsize_t> shape(space.getSimpleExtentNdims());
-    space.getSimpleExtentDims(shape.data());
-    const auto count = static_cast<hsize_t>(space.getSimpleExtentNpoints());
-    if (count > file.getFileSize()) throw H5::Exception();
-    values.resize(count);
-    stored.read(values.data(), type_of(Number{}));
-    return {shape.begin(), shape.end()};
+    value = static_cast<Number>(file.number(name));
   }
   template <class Number>
   void series(const char* name, std::vector<Number>& values) const {
-    array(file.openDataSet(name), values);
+    file.read_array(name, values);
   }
   void tensors(const char* name, NamedTensors& named) const {
-    const H5::Group group = file.openGroup(name);
-    for (hsize_t i = 0; i < group.getNumObjs(); ++i) {
-      const std::string key = group.getObjnameByIdx(i);
-      named[key].shape = array(group.openDataSet(key), named[key].values);
-    }
+    const Hdf5Group group = file.group(name);
+    for (const std::string& key : group.names()) named[key].shape = group.read_array(key, named[key].values);
   }
 };
 
@@ -123,56 +88,46 @@ std::string checksum_of(const Checkpoint& checkpoint) {
   return hasher.hash.hex();
 }
 
-// Built in memory, because HDF5 cannot close a file that met a full disk, and then crashes at exit.
-std::string encode(const Checkpoint& checkpoint) {
-  H5::FileAccPropList in_memory;
-  in_memory.setCore(16 << 20, false);
-  Writer writer{H5::H5File("inkmend checkpoint in memory", H5F_ACC_TRUNC, H5::FileCreatPropList::DEFAULT, in_memory)};
-  writer.attribute("format", std::string(kFormat));
-  writer.attribute("format_version", int64_t{kRunFormatVersion});
-  writer.attribute("checksum", checksum_of(checkpoint));
-  visit_layout(writer, checkpoint);
-  writer.file.flush(H5F_SCOPE_GLOBAL);
-  std::string image(std::max<ssize_t>(0, H5Fget_file_image(writer.file.getId(), nullptr, 0)), '\0');
-  if (H5Fget_file_image(writer.file.getId(), image.data(), image.size()) <= 0) throw H5::Exception("", "no image");
-  return image;
+// Returns nothing unless the file is a whole checkpoint in our format. Sets `version` as soon as it is known.
+std::optional<Checkpoint> decode(const Hdf5Group& file, int64_t& version) {
+  const Reader reader{file};
+  if (file.text("format") != kFormat) return {};
+  reader.attribute("format_version", version);
+  if (version > kRunFormatVersion) return {};
+  Checkpoint checkpoint;
+  visit_layout(reader, checkpoint);
+  if (file.text("checksum") != checksum_of(checkpoint)) return {};
+  return checkpoint;
 }
 
 }  // namespace
 
 void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
-  H5::Exception::dontPrint();
-  try {
-    write_file(path, encode(checkpoint));
-  } catch (const H5::Exception& error) {
-    fail("{}: cannot be encoded ({}); is memory short?", path.string(), error.getDetailMsg());
-  }
+  write_file_by_path(path, [&](const std::filesystem::path& aside) {
+    const Writer writer{Hdf5Group::create_file(aside)};
+    writer.attribute("format", std::string(kFormat));
+    writer.attribute("format_version", int64_t{kRunFormatVersion});
+    writer.attribute("checksum", checksum_of(checkpoint));
+    visit_layout(writer, checkpoint);
+    writer.file.flush();
+  });
 }
 
 Checkpoint read_checkpoint(const std::filesystem::path& path) {
-  H5::Exception::dontPrint();
+  int64_t version = 0;
+  std::optional<Checkpoint> checkpoint;
   try {
-    // The file only ever appears by renaming, so it needs no lock, which many cluster file systems refuse.
-    const H5::FileAccPropList unlocked;
-    H5Pset_file_locking(unlocked.getId(), false, true);
-    const Reader reader{H5::H5File(path.string(), H5F_ACC_RDONLY, H5::FileCreatPropList::DEFAULT, unlocked)};
-    std::string format, checksum;
-    int64_t version = 0;
-    reader.attribute("format", format);
-    reader.attribute("format_version", version);
-    if (format != kFormat) throw H5::Exception();
-    refuse_newer_format(path.string(), version);
-    Checkpoint checkpoint;
-    visit_layout(reader, checkpoint);
-    reader.attribute("checksum", checksum);
-    if (checksum != checksum_of(checkpoint)) throw H5::Exception();
-    return checkpoint;
-  } catch (const H5::Exception&) {
-    fail(
-        "{}: cut short, damaged or not an inkmend checkpoint; put back a good copy, or delete it to train from the "
-        "start",
-        path.string());
+    checkpoint = decode(Hdf5Group::open_file(path), version);
+  } catch (const std::system_error& error) {
+    fail("{}: cannot be read ({})", path.string(), error.code().message());
+  } catch (const std::runtime_error&) {
+    checkpoint.reset();  // HDF5's reasons mean nothing to a user
   }
+  if (checkpoint) return std::move(*checkpoint);
+  refuse_newer_format(path.string(), version);
+  fail(
+      "{}: cut short, damaged or not an inkmend checkpoint; put back a good copy, or delete it to train from the start",
+      path.string());
 }
 
 }  // namespace inkmend

@@ -182,7 +182,7 @@ TEST_CASE("a stored set is reused only while it is whole and its sources are unc
   {
     const Hdf5Group later = Hdf5Group::create_file(file);
     later.set("format", "inkmend manuscripts");
-    later.set("format_version", 2);
+    later.set("format_version", int64_t{2});
   }
   check_refused([&] { load_manuscript_file(file); }, {"set.h5", "version 2"});
 }
@@ -213,6 +213,7 @@ TEST_CASE("a bad manuscript config names its key") {
   check_refused([] { ManuscriptMaker({.height = 20}); }, {"data.height"});
   check_refused([] { ManuscriptMaker({.severity = -1}); }, {"data.severity"});
   check_refused([] { ManuscriptMaker({.font = "No Such Font"}); }, {"data.font", "No Such Font"});
+  check_refused([] { ManuscriptMaker({.width = 500, .pages = "scans"}); }, {"data.width", "own size"});
   check_refused([] { manuscript_style_named("xjt"); }, {"xjt", "ljt or bjt"});
 }
 

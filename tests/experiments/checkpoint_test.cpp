@@ -1,8 +1,10 @@
 #include "experiments/training/checkpoint.h"
 
 #include <hdf5.h>
+#include <sys/resource.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "data/atomic_file.h"
 #include "experiments/dataset.h"
@@ -86,6 +88,25 @@ TEST_CASE("checkpoint: a cut, damaged, foreign or newer file is refused by name"
 
   H5Fclose(H5Fcreate(file.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
   check_mentions(complaint(), {file, "not an inkmend checkpoint"});
+}
+
+TEST_CASE("checkpoint: a disk that fills at any point is reported, and the last one stays") {
+  const ScratchFolder folder;
+  const fs::path file = folder / "checkpoint.h5";
+  write_checkpoint(file, small_checkpoint());
+  const std::string whole = content_of(file);
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  for (rlim_t room = 0; room < whole.size(); room += 1500) {
+    const rlimit tight{room, usual.rlim_max};
+    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &tight);
+    const std::string complaint = error_of([&] { write_checkpoint(file, small_checkpoint()); });
+    setrlimit(RLIMIT_FSIZE, &usual);
+    std::signal(SIGXFSZ, handler);
+    check_mentions(complaint, {file, "free some space"});
+    CHECK((content_of(file) == whole));
+  }
 }
 
 TEST_CASE("history: training stops `patience` epochs after the first best one") {

@@ -1,0 +1,46 @@
+// The files in stored/ were written by inkmend 0.1, and must stay readable. A new format adds files; it replaces none.
+#include <opencv2/core.hpp>
+
+#include "data/manuscript_file.h"
+#include "data/page_writer.h"
+#include "experiments/training/checkpoint.h"
+#include "tests/experiments/support.h"
+
+namespace inkmend {
+namespace {
+
+fs::path stored(const char* name) { return fs::path(INKMEND_STORED) / name; }
+
+TEST_CASE("stored: a checkpoint of format 1") {
+  const auto starting_with = [](float first) { return NamedTensors{{"a.weight", {{2, 3}, {first, 2, 3, 4, 5, 6}}}}; };
+  const Checkpoint read = read_checkpoint(stored("checkpoint-1.h5"));
+  CHECK(read.run_id == "abc");
+  CHECK(read.state.step == 2);
+  CHECK(read.state.weights == starting_with(1));
+  CHECK(read.state.first_moments == starting_with(-1));
+  CHECK(read.state.second_moments == starting_with(0.5));
+  CHECK(read.best_weights == starting_with(7));
+  CHECK(read.history.loss == std::vector{0.5F, 0.25F});
+  CHECK(read.history.val_loss == std::vector{0.1});
+}
+
+TEST_CASE("stored: a manuscript set of format 1, and a model file of format 1 that restores its page as it did") {
+  const PairSet set = load_manuscript_file(stored("manuscripts-1.h5"));
+  CHECK(set.train.at(0).name == "a");
+  CHECK(set.val.at(0).name == "c");
+  const PagePair& pair = set.test.at(0);
+  CHECK(pair.text == "ཀ་b");
+  cv::Mat clean(16, 24, CV_8U, 230);
+  clean(cv::Rect(4, 6, 16, 3)) = 40;
+  CHECK(cv::norm(pair.clean, clean) == 0);
+  CHECK(std::abs(cv::PSNR(pair.degraded, clean) - 14.134) < 0.001);
+
+  const ScratchFolder folder;
+  write_png(folder / "b.png", pair.degraded);
+  run_ok({"restore", folder / "b.png", "--model", stored("model-1.safetensors"), "--precision", "fp32", "--out",
+          folder / "out"});
+  CHECK(std::abs(cv::PSNR(read_page(folder / "out/b.png", Colour::kGrey).pixels, clean) - 11.879) < 0.01);
+}
+
+}  // namespace
+}  // namespace inkmend
