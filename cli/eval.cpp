@@ -27,9 +27,8 @@ class Eval : public Command {
   }
 
   void run() override {
-    const Scorer scorer(ink_ == "global" ? InkRule::kGlobal : InkRule::kAdaptive,
-                        text_.empty() ? std::nullopt : std::optional(ocr_));
-    const ScoreSheet sheet = score_files(restored_, clean_, text_, scorer);
+    const ScoreSheet sheet =
+        score_files(restored_, clean_, text_, ink_ == "global" ? InkRule::kGlobal : InkRule::kAdaptive, ocr_);
     const std::vector<ScoreColumn> columns{{counted(std::ssize(sheet), "page"), &sheet}};
     fmt::print("{}", json_ ? to_json_text(sheet) : to_plain_text(tabulate(columns)));
   }

@@ -23,12 +23,23 @@ std::vector<PairLocation> match_split(const fs::path& split) {
   return match_pairs(split / "degraded", split / "clean");
 }
 
+// The split's folder `text`, or else the first side with a transcript beside a page; empty if there are none.
+fs::path transcript_folder(const fs::path& split, const std::vector<PairLocation>& locations) {
+  if (fs::is_directory(split / "text")) return split / "text";
+  for (const char* side : {"clean", "degraded"}) {
+    for (const PairLocation& pair : locations) {
+      if (has_transcript(split / side, pair.name)) return split / side;
+    }
+  }
+  return {};
+}
+
 std::vector<PagePair> read_split(const fs::path& split, const std::vector<PairLocation>& locations, Colour colour) {
-  const bool has_text = fs::is_directory(split / "text");
+  const fs::path texts = transcript_folder(split, locations);
   std::vector<PagePair> pairs(locations.size());
   for_each_in_parallel(static_cast<int>(pairs.size()), [&](int i) {
     pairs[i] = read_pair(locations[i], colour);
-    if (has_text) pairs[i].text = read_transcript_of(split / "text", pairs[i].name);
+    if (!texts.empty()) pairs[i].text = read_transcript_of(texts, pairs[i].name);
   });
   return pairs;
 }

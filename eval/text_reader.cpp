@@ -114,12 +114,6 @@ std::string TextReader::read(const cv::Mat& page) const {
   return text.get();
 }
 
-std::vector<std::string> TextReader::read_all(std::span<const cv::Mat> pages) const {
-  std::vector<std::string> texts(pages.size());
-  for_each_in_parallel(static_cast<int>(pages.size()), [&](int i) { texts[i] = read(pages[i]); });
-  return texts;
-}
-
 std::vector<std::string> installed_ocr_languages() {
   std::vector<std::string> names;
   std::error_code no_folder;

@@ -3,7 +3,6 @@
 
 #include <memory>
 #include <opencv2/core/mat.hpp>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -23,9 +22,6 @@ class TextReader {
 
   // UTF-8 text of an 8-bit grey or RGB page. Uses the calling thread alone, and threads may call it at once.
   std::string read(const cv::Mat& page) const;
-
-  // Reads the pages in parallel. The texts do not depend on the number of threads.
-  std::vector<std::string> read_all(std::span<const cv::Mat> pages) const;
 
  private:
   struct Engines;

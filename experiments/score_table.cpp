@@ -37,9 +37,9 @@ void add_text_rows(ScoreTable& table, std::span<const ScoreColumn> columns, cons
                                 edits.insertions, edits.deletions));
     }
   }
-  table.notes.push_back(
-      fmt::format("S, I, D: substitutions, insertions, deletions; of {} characters, {} words, {} syllables",
-                  floor.characters.length, floor.words.length, floor.syllables.length));
+  table.notes.push_back(fmt::format("S, I, D: substitutions, insertions, deletions; of {}, {}, {}",
+                                    counted(floor.characters.length, "character"), counted(floor.words.length, "word"),
+                                    counted(floor.syllables.length, "syllable")));
 }
 
 }  // namespace

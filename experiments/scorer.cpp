@@ -34,6 +34,17 @@ PagePair read_in_colour_of_restored(const PairLocation& where) {
 
 }  // namespace
 
+void require_fitting_language(const OcrSettings& ocr, std::string_view transcripts) {
+  constexpr std::string_view kStartOfTibetanLetter = "\xE0\xBD";  // U+0F40 to U+0F7F
+  if (ocr.engine.language != "bod" || transcripts.find(kStartOfTibetanLetter) != transcripts.npos ||
+      collapse_spaces(transcripts).empty())
+    return;
+  fail(
+      "the OCR language is bod, but the transcripts hold no Tibetan letter; name their language, as in "
+      "ocr.language=eng "
+      "for train (none skips OCR) or --language eng for eval");
+}
+
 Scorer::Scorer(InkRule rule, const std::optional<OcrSettings>& ocr) : rule_(rule) {
   if (!ocr) return;
   reader_.emplace(ocr->engine);
@@ -55,10 +66,14 @@ std::optional<Reading> Scorer::read(const cv::Mat& page, const PagePair& pair) c
   return Reading{text, score_text(text, *pair.text, folding_)};
 }
 
-ScoreSheet score_files(const fs::path& restored, const fs::path& clean, const fs::path& transcripts,
-                       const Scorer& scorer) {
+ScoreSheet score_files(const fs::path& restored, const fs::path& clean, const fs::path& transcripts, InkRule rule,
+                       const OcrSettings& ocr) {
   const std::vector<PairLocation> pairs = match_pairs(restored, clean);
   const std::vector<std::optional<std::string>> texts = read_transcripts(transcripts, pairs);
+  std::string joined;
+  for (const std::optional<std::string>& text : texts) joined += text.value_or("");
+  require_fitting_language(ocr, joined);
+  const Scorer scorer(rule, transcripts.empty() ? std::nullopt : std::optional(ocr));
   ScoreSheet sheet(pairs.size());
   Progress progress("pages", std::ssize(pairs));
   for_each_in_parallel(static_cast<int>(pairs.size()), [&](int i) {

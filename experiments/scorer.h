@@ -14,6 +14,9 @@ struct OcrSettings {
   bool fold = false;  // compare in upper case and without Latin accents
 };
 
+// Throws if the language is Tibetan alone, which is the default, and the joined transcripts are in another script.
+void require_fitting_language(const OcrSettings& ocr, std::string_view transcripts);
+
 struct Reading {
   std::string text;
   TextScores scores;
@@ -47,7 +50,7 @@ class Scorer {
 
 // Two files, or two folders paired by name, in parallel. `transcripts` is empty, a folder, or one page's text file.
 ScoreSheet score_files(const std::filesystem::path& restored, const std::filesystem::path& clean,
-                       const std::filesystem::path& transcripts, const Scorer& scorer);
+                       const std::filesystem::path& transcripts, InkRule rule, const OcrSettings& ocr);
 
 Summary summarise(const ScoreSheet& sheet, const Measure& measure);
 

@@ -22,6 +22,9 @@ std::optional<OcrSettings> ocr_for(const Config& config, const std::vector<PageP
   const bool has_text =
       std::any_of(pages.begin(), pages.end(), [](const PagePair& page) { return page.text.has_value(); });
   if (!has_text || config.ocr.engine.language == "none") return {};
+  std::string transcripts;
+  for (const PagePair& page : pages) transcripts += page.text.value_or("");
+  require_fitting_language(config.ocr, transcripts);
   say(fmt::format("The test pages have transcripts, and will be read in ocr.language {}.", config.ocr.engine.language));
   return config.ocr;
 }

@@ -112,6 +112,18 @@ TEST_CASE_FIXTURE(Folders, "a set needs train and test, and may have val and tex
   CHECK(set.test.at(0).text == "words\n");
 }
 
+TEST_CASE_FIXTURE(Folders, "transcripts may lie beside the pages, and then every page of the split needs one") {
+  add({"train/degraded/a.png", "train/clean/a.png", "test/degraded/b.png", "test/clean/b.png", "test/degraded/c.png",
+       "test/clean/c.png"});
+  write_file(*this / "train/degraded/a.gt.txt", "one");
+  write_file(*this / "test/clean/c.txt", "three");
+  check_refused([&] { load_pair_set(path(), Colour::kGrey); }, {"test/clean/b.txt"});
+  write_file(*this / "test/clean/b.txt", "two");
+  const PairSet set = load_pair_set(path(), Colour::kGrey);
+  CHECK(set.train.at(0).text == "one");
+  CHECK(set.test.at(1).text == "three");
+}
+
 TEST_CASE("drawn pages depend on the seed, the split and the index alone") {
   const auto draw = [](uint64_t seed, int count) { return draw_pair_set({seed, count, 160, 64}); };
   std::set<std::string> distinct;

@@ -1,6 +1,7 @@
 #include "data/atomic_file.h"
 #include "data/manuscript.h"
 #include "data/page_writer.h"
+#include "data/parallel.h"
 #include "data/typesetting.h"
 #include "eval/text_reader.h"
 #include "eval/text_scores.h"
@@ -12,6 +13,12 @@ namespace {
 
 cv::Mat english_page(const std::string& text) {
   return 255 - typeset(text, {"DejaVu Serif", 36, 60, {20, 10, 460, 60}}, {500, 80}).coverage;
+}
+
+std::vector<std::string> read_all(const TextReader& reader, const std::vector<cv::Mat>& pages) {
+  std::vector<std::string> texts(pages.size());
+  for_each_in_parallel(static_cast<int>(pages.size()), [&](int i) { texts[i] = reader.read(pages[i]); });
+  return texts;
 }
 
 int plain_distance(std::string_view a, std::string_view b) {
@@ -85,10 +92,10 @@ TEST_CASE("parallel OCR gives each page the text that one worker does") {
   std::vector<cv::Mat> pages(16);
   for (int i = 0; i < 16; ++i) pages[i] = english_page("Folio " + std::to_string(100 + i));
   const TextReader reader({.language = "eng"});
-  const std::vector<std::string> texts = reader.read_all(pages);
+  const std::vector<std::string> texts = read_all(reader, pages);
   for (int i = 0; i < 16; ++i) CHECK(texts.at(i) == "Folio " + std::to_string(100 + i) + "\n");
   const ThreadCount one(1);
-  CHECK(reader.read_all(pages) == texts);
+  CHECK(read_all(reader, pages) == texts);
 }
 
 TEST_CASE("a missing language names its package") {
@@ -104,7 +111,7 @@ TEST_CASE("clean LJT-like pages read as their transcripts, and degraded ones abo
   std::vector<cv::Mat> pages;
   for (int i = 0; i < 10; ++i) pages.push_back(pairs.emplace_back(maker.make(Split::kTest, i).pair).degraded);
   const TextReader reader({});
-  const std::vector<std::string> texts = reader.read_all(pages);
+  const std::vector<std::string> texts = read_all(reader, pages);
   TextScores input;
   for (int i = 0; i < 10; ++i) input += score_text(texts[i], pairs[i].text.value_or(""));
   CHECK(std::abs(input.characters.rate().value_or(0) - 0.55) < 0.15);

@@ -46,6 +46,22 @@ TEST_CASE("text: a set is made once, shared through data.file, and never replace
   CHECK(fs::last_write_time(file) == made);
 }
 
+TEST_CASE("text: transcripts in another script are not read as Tibetan") {
+  const ScratchFolder folder;
+  write_file(folder / "words.txt", "The quick brown fox jumps over the lazy dog.");
+  const Arguments config{write_config(folder), "data.text=" + (folder / "words.txt").string(), "data.font=DejaVu Serif",
+                         "data.width=300"};
+  const Arguments train = Arguments{"train", "--out", folder / "run"} + config;
+  check_mentions(refusal(train), {"no Tibetan", "ocr.language=eng"});
+  check_mentions(run_ok(train + Arguments{"ocr.language=eng"}).out, {"floor"});
+
+  run_ok(Arguments{"synth", "--out", folder / "set", "--images"} + config);
+  const fs::path test = folder / "set/test";
+  const Arguments eval{"eval", test / "clean", test / "clean", "--json", "--text", test / "text"};
+  check_mentions(refusal(eval), {"no Tibetan", "--language eng"});
+  CHECK(std::stod(json_at(run_ok(eval + Arguments{"--language", "eng"}).out, "/cer")) < 0.1);
+}
+
 TEST_CASE("text: synth refuses a folder of someone's own pairs, and a kind that it cannot make") {
   const ScratchFolder folder;
   write_pairs(folder / "mine");
