@@ -24,7 +24,10 @@ CLI::Option* add(CLI::App& app, const std::string& name, std::optional<int>* val
 }
 
 CLI::Option* add(CLI::App& app, const std::string& name, std::vector<std::string>* values) {
-  return app.add_option(name, *values);
+  // With extra arguments allowed, CLI11 would read the path "[a,b]" as the list of "a" and "b". Without, a positional
+  // takes only as many as it expects.
+  constexpr int kAny = CLI::detail::expected_max_vector_size;
+  return app.add_option(name, *values)->expected(kAny, kAny)->allow_extra_args(false)->take_all();
 }
 
 template <class Value>

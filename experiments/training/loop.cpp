@@ -6,6 +6,7 @@
 #include "experiments/progress.h"
 #include "experiments/training/stop_signals.h"
 #include "kernels/core/error.h"
+#include "kernels/core/program.h"
 
 namespace inkmend {
 namespace {
@@ -41,6 +42,9 @@ TrainingLoop::TrainingLoop(Model& model, const Config& config, const PairSet& pa
       config_(config),
       train_pages_(pool_of(model.device(), pages.train)),
       trainer_(model, train_pages_, config.trainer) {
+  say(fmt::format("A step holds {:.1f} MiB beside the weights and pages; activations are {}.",
+                  static_cast<double>(trainer_.program().arena_bytes()) / (1 << 20),
+                  trainer_.recomputes() ? "recomputed to fit" : "kept"));
   if (pages.val.empty()) {
     if (config.schedule.patience > 0) say("There are no validation pages, so train.patience has no effect.");
     return;

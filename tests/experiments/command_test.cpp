@@ -20,6 +20,12 @@ TEST_CASE("cli: each command has help with an example, and mistakes point to it"
   check_mentions(refusal({"doctor", "--device", "tpu"}), {"--device", "cuda"});
 }
 
+TEST_CASE("cli: a path in brackets is a path, and so is one named as a command") {
+  const ScratchFolder folder;
+  check_mentions(refusal({"restore", "[a,b]", "synth", "--model", finished_run(), "--out", folder / "out", "[1]"}),
+                 {"3 failed", "cannot read [a,b]:", "cannot read [1]:"});
+}
+
 TEST_CASE("doctor: lists the libraries and passes its self-check") {
   check_mentions(run_ok({"doctor"}).out, {"OpenCV", "OCR languages", "GPU", "passed on cpu"});
 }

@@ -50,6 +50,24 @@ TEST_CASE("train: restore and eval give exactly its test scores on colour scans,
   }
 }
 
+TEST_CASE("train: a colour DocRestormer says what a step holds, and its bare weights restore as its model file does") {
+  const ScratchFolder folder;
+  const fs::path test = folder / "scans/test";
+  write_pairs(folder / "scans", 3);
+  const Outcome trained = run_ok(
+      {"train", shipped_config("manuscript.yaml"), "data.kind=pairs", "data.root=" + (folder / "scans").string(),
+       "model.channels=3", "model.width=8", "model.blocks=[1,1,1,1]", "model.refinement=1", "model.stroke_width=8",
+       "train.epochs=1", "train.steps_per_epoch=2", "train.batch=2", "train.patch=32", "--out", folder / "run"});
+  check_mentions(trained.err, {"A step holds ", " MiB", "activations are kept"});
+  const NamedTensors weights = read_model_file(folder / "run/model.safetensors").weights;
+  write_file_by_stream(folder / "bare", [&](std::ostream& out) { write_model_file(out, {weights, {}}); });
+  run_ok({"restore", test / "degraded", "--model", folder / "bare", "--config", folder / "run/config.yaml", "--out",
+          folder / "out"});
+  CHECK(read_page(folder / "out/test-0001.png", Colour::kAsStored).pixels.channels() == 3);
+  CHECK(json_at(run_ok({"eval", folder / "out", test / "clean", "--json"}).out, "") ==
+        json_at(content_of(folder / "run/results.json"), "/test/restored"));
+}
+
 TEST_CASE("train: names are text in the report, not markup") {
   const ScratchFolder folder;
   const fs::path root = folder / "<i>scans", out = folder / "<b>run";
