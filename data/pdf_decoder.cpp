@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <opencv2/imgproc.hpp>
 #include <optional>
 #include <stdexcept>
@@ -15,7 +16,10 @@ namespace inkmend {
 namespace {
 
 constexpr double kPointsPerInch = 72;
-constexpr int kLongestSide = 32767;  // Cairo's limit
+constexpr int kLongestSide = 32767;   // Cairo's limit
+constexpr double kLeastScanDpi = 50;  // anything coarser is a backdrop
+constexpr double kLeastDpiForSmallPrint = 200, kFinestTextLayerDpi = 600;
+constexpr double kSlack = 1.02;  // sizes in points are rounded, so equal resolutions differ a little
 
 // pixel = point · scale + shift
 struct Raster {
@@ -23,21 +27,43 @@ struct Raster {
   cv::Point2d shift{};
 };
 
-// The finest image that covers at least half of the page is its scan.
-Raster choose_raster(const std::vector<PlacedImage>& images, cv::Size2d page) {
+cv::Point2d scale_of(const PlacedImage& image) {
+  return {image.pixels.width / image.box.width, image.pixels.height / image.box.height};
+}
+
+double dpi_of(const PlacedImage& image) { return std::max(scale_of(image).x, scale_of(image).y) * kPointsPerInch; }
+
+// An image of the finest resolution that covers half of the page, in one piece or in strips.
+const PlacedImage* find_scan(const std::vector<PlacedImage>& images, cv::Size2d page) {
   const PlacedImage* scan = nullptr;
+  std::map<double, double> area_at_dpi;
   for (const PlacedImage& image : images) {
     require_within_pixel_limit(image.pixels.width, image.pixels.height);
-    const bool covers = (image.box & cv::Rect2d({}, page)).area() >= page.area() / 2;
-    if (covers && (!scan || image.pixels.area() > scan->pixels.area())) scan = &image;
+    if (image.box.empty()) continue;
+    const double covered = area_at_dpi[std::round(dpi_of(image))] += (image.box & cv::Rect2d({}, page)).area();
+    if (covered >= page.area() / 2 && (!scan || dpi_of(image) > dpi_of(*scan))) scan = &image;
   }
-  if (!scan) return {};
+  return scan;
+}
 
-  cv::Point2d scale(scan->pixels.width / scan->box.width, scan->pixels.height / scan->box.height);
-  if (std::min(scale.x, scale.y) * kPointsPerInch < 50) return {};  // a backdrop, too coarse to hold text
-  // Sizes in points are rounded, so the two scales differ a little. Where they differ more, as in a fax, pixels are
-  // made square.
-  if (std::abs(scale.x / scale.y - 1) > 0.02) scale.x = scale.y = std::max(scale.x, scale.y);
+Raster choose_raster(const PdfContent& content, cv::Size2d page) {
+  const PlacedImage* scan = find_scan(content.images, page);
+  if (!scan) return {};
+  bool has_finer_detail = content.has_drawing;
+  for (const PlacedImage& image : content.images) {
+    if (image.box.empty() || dpi_of(image) <= kSlack * dpi_of(*scan)) continue;
+    if (image.is_mask && dpi_of(image) <= kSlack * kFinestTextLayerDpi) {
+      scan = &image;
+    } else {
+      has_finer_detail = true;
+    }
+  }
+
+  cv::Point2d scale = scale_of(*scan);
+  const double least_dpi = has_finer_detail ? kLeastDpiForSmallPrint : kLeastScanDpi;
+  if (kSlack * std::min(scale.x, scale.y) * kPointsPerInch < least_dpi && dpi_of(*scan) < kVectorPdfDpi) return {};
+  // As in a fax, whose pixels are made square.
+  if (std::abs(scale.x / scale.y - 1) > kSlack - 1) scale.x = scale.y = std::max(scale.x, scale.y);
   const cv::Point2d corner(scan->box.x * scale.x, scan->box.y * scale.y);
   return {scale, {std::round(corner.x) - corner.x, std::round(corner.y) - corner.y}};
 }
@@ -88,7 +114,7 @@ class PdfDecoder final : public Decoder {
     if (!page) fail_as_damaged("the page is missing");
     cv::Size2d points;
     poppler_page_get_size(page.get(), &points.width, &points.height);
-    const Raster raster = choose_raster(finder_->images_on(index), points);
+    const Raster raster = choose_raster(finder_->content_of(index), points);
     Page result{.pixels = {}, .dpi = std::round(raster.scale.x * kPointsPerInch * 10) / 10};
     cv::cvtColor(render_bgra(page.get(), points, raster), result.pixels,
                  grey ? cv::COLOR_BGRA2GRAY : cv::COLOR_BGRA2RGB);

@@ -12,19 +12,32 @@ namespace {
 
 // The base class is called where an image may be inline, because it skips the image's data.
 struct ImageRecorder final : OutputDev {
-  std::vector<PlacedImage> images;
+  PdfContent content;
 
   bool upsideDown() override { return true; }
   bool useDrawChar() override { return false; }
   bool interpretType3Chars() override { return false; }
 
-  void record(GfxState* state, int width, int height) {
+  void drawString(GfxState* state, const GooString*) override {
+    constexpr int kInvisible = 3;  // the mode of a scan's OCR layer
+    content.has_drawing |= (state->getRender() & kInvisible) != kInvisible;
+  }
+
+  void stroke(GfxState*) override { content.has_drawing = true; }
+  void eoFill(GfxState* state) override { fill(state); }
+  void fill(GfxState* state) override {
+    GfxGray grey = 0;
+    state->getFillGray(&grey);
+    content.has_drawing |= colToByte(grey) < 255 || !content.images.empty();
+  }
+
+  void record(GfxState* state, int width, int height, bool is_mask = false) {
     cv::Point2d origin, across, opposite;
     state->transform(0, 0, &origin.x, &origin.y);
     state->transform(1, 0, &across.x, &across.y);
     state->transform(1, 1, &opposite.x, &opposite.y);
     const bool turned = std::abs(across.y - origin.y) > std::abs(across.x - origin.x);
-    images.push_back({turned ? cv::Size(height, width) : cv::Size(width, height), {origin, opposite}});
+    content.images.push_back({turned ? cv::Size(height, width) : cv::Size(width, height), {origin, opposite}, is_mask});
   }
 
   void drawImage(GfxState* state, Object* ref, Stream* data, int width, int height, GfxImageColorMap* colours,
@@ -35,7 +48,7 @@ struct ImageRecorder final : OutputDev {
 
   void drawImageMask(GfxState* state, Object* ref, Stream* data, int width, int height, bool invert, bool interpolate,
                      bool is_inline) override {
-    record(state, width, height);
+    record(state, width, height, true);
     OutputDev::drawImageMask(state, ref, data, width, height, invert, interpolate, is_inline);
   }
 
@@ -43,13 +56,13 @@ struct ImageRecorder final : OutputDev {
   void drawMaskedImage(GfxState* state, Object*, Stream*, int width, int height, GfxImageColorMap*, bool, Stream*,
                        int mask_width, int mask_height, bool, bool) override {
     record(state, width, height);
-    record(state, mask_width, mask_height);
+    record(state, mask_width, mask_height, true);
   }
 
   void drawSoftMaskedImage(GfxState* state, Object*, Stream*, int width, int height, GfxImageColorMap*, bool, Stream*,
                            int mask_width, int mask_height, GfxImageColorMap*, bool) override {
     record(state, width, height);
-    record(state, mask_width, mask_height);
+    record(state, mask_width, mask_height, true);
   }
 };
 
@@ -62,11 +75,11 @@ PdfImageFinder::PdfImageFinder(std::string_view bytes)
 
 PdfImageFinder::~PdfImageFinder() = default;
 
-std::vector<PlacedImage> PdfImageFinder::images_on(int page_index) const {
+PdfContent PdfImageFinder::content_of(int page_index) const {
   ImageRecorder recorder;
   document_->displayPage(&recorder, page_index + 1, 72, 72, /*rotate=*/0, /*useMediaBox=*/false, /*crop=*/true,
                          /*printing=*/false);
-  return std::move(recorder.images);
+  return std::move(recorder.content);
 }
 
 }  // namespace inkmend

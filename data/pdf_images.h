@@ -10,8 +10,14 @@ class PDFDoc;
 namespace inkmend {
 
 struct PlacedImage {
-  cv::Size pixels;  // along the page's axes
-  cv::Rect2d box;   // in points from the top left of the page as it is shown
+  cv::Size pixels;       // along the page's axes
+  cv::Rect2d box;        // in points from the top left of the page as it is shown
+  bool is_mask = false;  // which is how layered scans keep their text
+};
+
+struct PdfContent {
+  std::vector<PlacedImage> images;
+  bool has_drawing = false;  // text, lines or shapes, annotations included; not invisible text or a white ground
 };
 
 // Finds where a PDF's pages place their images, without decoding any. Poppler's stable interfaces cannot.
@@ -19,7 +25,7 @@ class PdfImageFinder {
  public:
   explicit PdfImageFinder(std::string_view bytes);  // which must outlive it
   ~PdfImageFinder();
-  std::vector<PlacedImage> images_on(int page_index) const;
+  PdfContent content_of(int page_index) const;
 
  private:
   std::unique_ptr<PDFDoc> document_;

@@ -114,6 +114,17 @@ double dpi_of(const Image& image) {
   return std::abs(dpi - std::round(dpi)) < 0.03 ? std::round(dpi) : dpi;
 }
 
+// A fax has twice as many pixels to the inch along one axis as along the other, and is shown with them made square.
+void make_fax_pixels_square(Page& page, const Image& image) {
+  const double ratio = image.x_resolution / image.y_resolution;
+  const bool is_fax = std::abs(std::max(ratio, 1 / ratio) - 2) < 0.2;
+  if (!is_fax) return;
+  const double across = std::max(1.0, 1 / ratio), down = std::max(1.0, ratio);
+  require_within_pixel_limit(page.pixels.cols * across, page.pixels.rows * down);
+  cv::resize(page.pixels, page.pixels, {}, across, down, cv::INTER_NEAREST);
+  page.dpi *= across;
+}
+
 bool last_jpeg_scan_ends(std::string_view bytes) {
   return bytes.find("\xFF\xD9", bytes.rfind("\xFF\xDA")) != bytes.npos;
 }
@@ -136,7 +147,9 @@ class RasterDecoder final : public Decoder {
     require_within_pixel_limit(static_cast<double>(header->columns), static_cast<double>(header->rows));
     const Images image = decode(BlobToImage, pages_[index]);
     if (is_opaque_bmp(file_.bytes())) image->matte = MagickFalse;
-    return {upright(to_8_bits(*image, grey), orientation_of(*image, file_.bytes())), dpi_of(*image)};
+    Page page{to_8_bits(*image, grey), dpi_of(*image)};
+    if (coder_ == "TIFF") make_fax_pixels_square(page, *image);
+    return {upright(page.pixels, orientation_of(*image, file_.bytes())), page.dpi};
   }
 
  private:

@@ -98,7 +98,8 @@ std::string pdf_of(const std::vector<PdfPage>& pages) {
     const size_t number = objects.size() + 1;
     kids += fmt::format("{} 0 R ", number);
     objects.push_back(
-        fmt::format("<< /Type /Page /Parent 2 0 R {} /Contents {} 0 R /Resources << /XObject << /Scan {} 0 R >> >> >>",
+        fmt::format("<< /Type /Page /Parent 2 0 R {} /Contents {} 0 R /Resources << /XObject << /Scan {} 0 R >> "
+                    "/Font << /Sans << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >> >>",
                     page.attributes, number + 1, number + 2));
     objects.push_back(stream("", page.drawing));
     objects.push_back(

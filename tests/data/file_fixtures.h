@@ -23,7 +23,7 @@ std::string with_exif_orientation(const std::string& jpeg_or_png, int orientatio
 
 struct PdfPage {
   std::string attributes;  // such as "/MediaBox [0 0 72 72]"
-  std::string drawing;     // may place the scan with "/Scan Do"
+  std::string drawing;     // may place the scan with "/Scan Do", and write in the font /Sans
   cv::Mat scan = cv::Mat::zeros(1, 1, CV_8U);
 };
 

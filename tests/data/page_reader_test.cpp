@@ -124,6 +124,18 @@ TEST_CASE("a TIFF gives all of its pages, and no thumbnail") {
   check_refused([&] { PageFile(folder / "book.tif").read(3, Colour::kGrey); }, {"book.tif", "page 4"});
 }
 
+TEST_CASE("a fax's pixels are made square") {
+  constexpr int kDpiAcrossTag = 282, kDpiDownTag = 283;
+  const cv::Mat rows = grey(2, {1, 2, 3, 4});
+  const auto fax = [&](int down) { return TiffPage{rows, {{kDpiAcrossTag, 204}, {kDpiDownTag, down}}}; };
+  const std::vector<Page> pages = pages_in(tiff_of({fax(102), fax(196), fax(408)}));
+  CHECK(same_pixels(pages.at(0).pixels, grey(4, {1, 2, 1, 2, 3, 4, 3, 4})));
+  CHECK(pages.at(0).dpi == 204);
+  CHECK(same_pixels(pages.at(1).pixels, rows));
+  CHECK(same_pixels(pages.at(2).pixels, grey(2, {1, 1, 2, 2, 3, 3, 4, 4})));
+  CHECK(pages.at(2).dpi == 408);
+}
+
 TEST_CASE("a scanned PDF gives the scan's own pixels, and a drawn one 300 dpi") {
   const cv::Mat scan = random_pixels({200, 100}, CV_8U, 4);
   const std::vector<Page> pages = pages_in(pdf_of({
@@ -148,6 +160,48 @@ TEST_CASE("a scanned PDF gives the scan's own pixels, and a drawn one 300 dpi") 
   CHECK(pages[3].dpi == 300);
   CHECK(*pages[3].pixels.ptr(10, 149) == 0);
   CHECK(*pages[3].pixels.ptr(10, 150) == 255);
+}
+
+// An inch of white paper scanned at `dpi`, then `drawing`.
+Page scanned_inch(int dpi, const std::string& drawing, const std::string& attributes = "") {
+  return pages_in(pdf_of({{"/MediaBox [0 0 72 72] " + attributes, "q 72 0 0 72 0 0 cm /Scan Do Q " + drawing,
+                           cv::Mat(dpi, dpi, CV_8U, 255)}}))
+      .at(0);
+}
+
+TEST_CASE("what is drawn over a coarse scan is rendered finely enough to read") {
+  const std::string text = "BT /Sans 6 Tf 9 9 Td (Received) Tj ET";
+  const std::string stamp = "/Annots [<< /Type /Annot /Subtype /Square /Rect [9 9 30 30] /C [0] >>]";
+  const std::string signature = "0.96 0 0 0.24 9.12 9.12 cm BI /W 4 /H 1 /BPC 8 /CS /G /F /AHx ID 00FF00FF> EI";
+  for (const auto& [dpi, wanted] : {std::pair(72, 300), {150, 300}, {200, 200}, {400, 400}}) {
+    for (const Page& page :
+         {scanned_inch(dpi, text), scanned_inch(dpi, "9 9 m 60 9 l S"), scanned_inch(dpi, "9 9 5 5 re f"),
+          scanned_inch(dpi, "", stamp), scanned_inch(dpi, signature)}) {
+      CHECK(page.dpi == wanted);
+      CHECK(cv::countNonZero(page.pixels < 200) > 0);
+    }
+  }
+}
+
+TEST_CASE("an OCR layer, a white ground and bytes before the header leave a PDF's scan as it is") {
+  const cv::Mat scan = random_pixels({100, 100}, CV_8U, 6);
+  const std::string pdf = pdf_of(
+      {{"/MediaBox [0 0 72 72]",
+        "1 g 0 0 72 72 re f q 72 0 0 72 0 0 cm /Scan Do Q 0 g BT 3 Tr /Sans 6 Tf 9 9 Td (Received) Tj ET", scan}});
+  CHECK(same_pixels(pixels_in(pdf), scan));
+  CHECK(same_pixels(pixels_in("\xEF\xBB\xBF\r\n" + pdf), scan));
+}
+
+TEST_CASE("a scan in strips, or with its text in small masks, keeps its finest pixels") {
+  const cv::Mat strip = random_pixels({600, 150}, CV_8U, 7);
+  std::string strips;
+  for (const char* bottom : {"0", "18", "36", "54"})
+    strips.append("q 72 0 0 18 0 ").append(bottom).append(" cm /Scan Do Q ");
+  CHECK(same_pixels(pixels_in(pdf_of({{"/MediaBox [0 0 72 72]", strips, strip}})), cv::repeat(strip, 4, 1)));
+
+  const Page layered = scanned_inch(100, "0.96 0 0 0.12 12 12 cm BI /W 8 /H 1 /IM true /F /AHx ID 55> EI");
+  REQUIRE(layered.dpi == 600);
+  CHECK(same_pixels(layered.pixels(cv::Rect(100, 499, 8, 1)), grey(1, {0, 255, 0, 255, 0, 255, 0, 255})));
 }
 
 TEST_CASE("a file cut anywhere is refused by name, in silence, or has lost no pixel") {
