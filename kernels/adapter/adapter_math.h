@@ -35,7 +35,7 @@ struct PoolGradientPixel {
   }
 };
 
-template <class T>
+template <class T, bool kBackward>
 struct ModulatePack {
   Modulate op;
 
@@ -44,7 +44,7 @@ struct ModulatePack {
     const T* affine = static_cast<const T*>(op.affine);
     const Pack x = load(static_cast<const T*>(op.x) + i);
     const Pack bent = hyperbolic_tangent(load(affine + scale) + load(op.bias + channel)), gain = 1.0F + op.alpha * bent;
-    if (!op.dy.data) {
+    if (!kBackward) {
       const Pack shift = load(affine + scale + c) + load(op.bias + c + channel);
       return store(static_cast<T*>(op.y) + i, x * gain + op.alpha * shift);
     }
@@ -127,7 +127,10 @@ void run_each(Processor& processor, const PoolImageBwd& op) {
 
 template <class Processor>
 void run_each(Processor& processor, const Modulate& op) {
-  with_type(op.type, [&]<class T>(T) { for_each(processor, op.shape.packs(), adapter::ModulatePack<T>{op}); });
+  with_type(op.type, [&]<class T>(T) {
+    if (op.dy.data) return for_each(processor, op.shape.packs(), adapter::ModulatePack<T, true>{op});
+    for_each(processor, op.shape.packs(), adapter::ModulatePack<T, false>{op});
+  });
 }
 
 template <class Processor>

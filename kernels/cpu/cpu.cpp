@@ -25,7 +25,10 @@ Cpu::Cpu() : engine_(dnnl::engine::kind::cpu, 0), stream_(engine_) {
 #endif
 }
 
-std::string Cpu::name() const { return fmt::format("cpu ({} threads)", omp_get_max_threads()); }
+std::string Cpu::name() const {
+  const int threads = omp_get_max_threads();
+  return fmt::format("cpu ({} thread{})", threads, threads == 1 ? "" : "s");
+}
 
 bool Cpu::multiplies_bf16() const {
   // Each of oneDNN's instruction sets is a superset of the bits of those that it includes.
