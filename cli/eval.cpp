@@ -19,6 +19,7 @@ class Eval : public Command {
               .target = &ink_,
               .help = "How ink is told from paper; adaptive suits unevenly lit clean pages",
               .choices = {"global", "adaptive"}},
+             {"--otsu", &otsu_, "Binarise RESTORED by Otsu's threshold first: the baseline, if given the inputs"},
              {"--text", &text_, "Transcripts, for cer, wer and ser: a folder of NAME.txt, or one file", "PATH"},
              {"--language", &ocr_.engine.language, "Tesseract's name for the language; join several with +", "NAME"},
              {"--psm", &ocr_.engine.page_segmentation, "Tesseract's page segmentation mode", "N"},
@@ -28,14 +29,14 @@ class Eval : public Command {
 
   void run() override {
     const ScoreSheet sheet =
-        score_files(restored_, clean_, text_, ink_ == "global" ? InkRule::kGlobal : InkRule::kAdaptive, ocr_);
+        score_files(restored_, clean_, text_, ink_ == "global" ? InkRule::kGlobal : InkRule::kAdaptive, ocr_, otsu_);
     const std::vector<ScoreColumn> columns{{counted(std::ssize(sheet), "page"), &sheet}};
     fmt::print("{}", json_ ? to_json_text(sheet) : to_plain_text(tabulate(columns)));
   }
 
   std::string restored_, clean_, text_, ink_ = "global";
   OcrSettings ocr_;
-  bool json_ = false;
+  bool json_ = false, otsu_ = false;
 };
 
 }  // namespace

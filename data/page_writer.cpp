@@ -5,8 +5,8 @@
 #include <libdeflate.h>
 
 #include <cmath>
+#include <fstream>
 #include <stdexcept>
-#include <string_view>
 
 #include "data/atomic_file.h"
 #include "data/deflate.h"
@@ -28,6 +28,12 @@ void append_chunk(std::string& png, std::string_view type, std::string_view data
   png += big_endian(libdeflate_crc32(0, &png[start], png.size() - start));
 }
 
+std::string software_chunk(std::string_view software) {
+  std::string chunk;
+  append_chunk(chunk, "tEXt", "Software\0"s.append(software));
+  return chunk;
+}
+
 // Each row becomes its filter's number and its difference from the row above.
 cv::Mat filter_rows(const cv::Mat& pixels) {
   constexpr uint8_t kUpFilter = 2;
@@ -47,7 +53,7 @@ cv::Mat filter_rows(const cv::Mat& pixels) {
 
 }  // namespace
 
-std::string encode_png(const cv::Mat& pixels, double dpi) {
+std::string encode_png(const cv::Mat& pixels, double dpi, std::string_view software) {
   if (pixels.empty() || (pixels.type() != CV_8UC1 && pixels.type() != CV_8UC3)) {
     throw std::runtime_error("a PNG needs 8-bit grey or RGB pixels, and at least one");
   }
@@ -55,6 +61,7 @@ std::string encode_png(const cv::Mat& pixels, double dpi) {
   const std::string stream = deflate_quickly(filter_rows(pixels));
   std::string png = "\x89PNG\r\n\x1A\n";
   append_chunk(png, "IHDR", big_endian(pixels.cols) + big_endian(pixels.rows) + format);
+  if (!software.empty()) png += software_chunk(software);
   if (dpi > 0) {
     const std::string per_metre = big_endian(std::lround(dpi / 0.0254));
     append_chunk(png, "pHYs", per_metre + per_metre + '\x01');
@@ -67,8 +74,16 @@ std::string encode_png(const cv::Mat& pixels, double dpi) {
   return png;
 }
 
-void write_png(const std::filesystem::path& path, const cv::Mat& pixels, double dpi) {
-  write_file(path, encode_png(pixels, dpi));
+void write_png(const std::filesystem::path& path, const cv::Mat& pixels, double dpi, std::string_view software) {
+  write_file(path, encode_png(pixels, dpi, software));
+}
+
+bool was_written_by(const std::filesystem::path& path, std::string_view software) {
+  constexpr int kSignatureAndHeaderBytes = 33;
+  const std::string expected = software_chunk(software);
+  std::string found(expected.size(), '\0');
+  std::ifstream(path, std::ios::binary).seekg(kSignatureAndHeaderBytes).read(found.data(), std::ssize(found));
+  return found == expected;
 }
 
 }  // namespace inkmend

@@ -2,6 +2,7 @@
 
 #include "data/parallel.h"
 #include "data/transcript.h"
+#include "eval/ink.h"
 #include "experiments/progress.h"
 #include "kernels/core/error.h"
 
@@ -67,7 +68,7 @@ std::optional<Reading> Scorer::read(const cv::Mat& page, const PagePair& pair) c
 }
 
 ScoreSheet score_files(const fs::path& restored, const fs::path& clean, const fs::path& transcripts, InkRule rule,
-                       const OcrSettings& ocr) {
+                       const OcrSettings& ocr, bool otsu) {
   const std::vector<PairLocation> pairs = match_pairs(restored, clean);
   const std::vector<std::optional<std::string>> texts = read_transcripts(transcripts, pairs);
   std::string joined;
@@ -77,7 +78,8 @@ ScoreSheet score_files(const fs::path& restored, const fs::path& clean, const fs
   ScoreSheet sheet(pairs.size());
   Progress progress("pages", std::ssize(pairs));
   for_each_in_parallel(static_cast<int>(pairs.size()), [&](int i) {
-    PagePair pair = read_in_colour_of_restored(pairs[i]);
+    PagePair pair = otsu ? read_pair(pairs[i], Colour::kGrey) : read_in_colour_of_restored(pairs[i]);
+    if (otsu) pair.degraded = binarise_by_otsu(pair.degraded);
     pair.text = texts[i];
     sheet[i] = scorer.score(pair);
     progress.advance();

@@ -49,8 +49,9 @@ class Scorer {
 };
 
 // Two files, or two folders paired by name, in parallel. `transcripts` is empty, a folder, or one page's text file.
+// With `otsu`, the restored pages are first made black and white, and compared in grey.
 ScoreSheet score_files(const std::filesystem::path& restored, const std::filesystem::path& clean,
-                       const std::filesystem::path& transcripts, InkRule rule, const OcrSettings& ocr);
+                       const std::filesystem::path& transcripts, InkRule rule, const OcrSettings& ocr, bool otsu);
 
 Summary summarise(const ScoreSheet& sheet, const Measure& measure);
 

@@ -8,6 +8,7 @@
 
 #include "data/page_folder.h"
 #include "data/page_reader.h"
+#include "data/page_writer.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -57,6 +58,10 @@ class Planner {
       const std::optional<FileIdentity> replaced = identity_of(page.output);
       if (replaced && inputs_.contains(*replaced)) {
         fail("{} is an input, and would be replaced by an output; give --out a folder outside the inputs",
+             page.output.string());
+      }
+      if (fs::is_regular_file(page.output) && !was_written_by(page.output, kRestoredBy)) {
+        fail("{} would be replaced, but is not an earlier result of restore; move it, or give --out another folder",
              page.output.string());
       }
     }

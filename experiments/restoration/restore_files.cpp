@@ -62,8 +62,9 @@ std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Resto
     note_failure(failures[i], pages[i].input.string() + ": ", [&] { page.pixels = restorer.restore(page.pixels); });
     if (!failures[i].empty()) continue;
     if (page.pixels.total() * page.pixels.elemSize() * workers > kMaxBytesWaitingToBeWritten) writers.wait();
-    writers.add(
-        [&, i, page] { note_failure(failures[i], "", [&] { write_png(pages[i].output, page.pixels, page.dpi); }); });
+    writers.add([&, i, page] {
+      note_failure(failures[i], "", [&] { write_png(pages[i].output, page.pixels, page.dpi, kRestoredBy); });
+    });
     progress.show(static_cast<int64_t>(i + 1));
   }
   writers.wait();

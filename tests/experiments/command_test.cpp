@@ -45,6 +45,17 @@ TEST_CASE("eval: two files, as a table and as JSON") {
   check_mentions(run_ok({"eval", folder / "clean.png", folder / "clean.png"}).out, {"1 page left out: identical"});
 }
 
+TEST_CASE("eval: --otsu scores the page as Otsu's threshold leaves it") {
+  const ScratchFolder folder;
+  cv::Mat clean(16, 16, CV_8U, 255), faded(16, 16, CV_8UC3, cv::Scalar(220, 210, 180));
+  clean(cv::Rect(3, 3, 2, 2)) = 0;
+  faded(cv::Rect(3, 3, 3, 1)) = cv::Scalar(150, 150, 140);
+  faded(cv::Rect(3, 4, 2, 1)) = cv::Scalar(150, 150, 140);
+  write_png(folder / "clean.png", clean);
+  write_png(folder / "faded.png", faded);
+  check_mentions(run_ok({"eval", folder / "faded.png", folder / "clean.png", "--otsu"}).out, {"24.082", "0.8889"});
+}
+
 TEST_CASE("eval: folders pair by name, and a missing partner or another size is named") {
   const ScratchFolder folder;
   for (const int name : {1, 2, 10})

@@ -91,6 +91,20 @@ TEST_CASE("restore: an output never replaces an input, under whatever name") {
   CHECK(content_of(folder / "in/a.png") == before);
 }
 
+TEST_CASE("restore: replaces its own earlier results, and no other page") {
+  const ScratchFolder folder;
+  write_noise(folder / "in/a.png", {8, 8});
+  write_noise(folder / "clean/a.png", {9, 9});
+  const std::string clean = content_of(folder / "clean/a.png");
+  check_mentions(refusal(restoring({folder / "in"}, folder / "clean")), {"clean/a.png", "not an earlier result"});
+  CHECK(content_of(folder / "clean/a.png") == clean);
+
+  run_ok(restoring({folder / "clean"}, folder / "out"));
+  const std::string earlier = content_of(folder / "out/a.png");
+  run_ok(restoring({folder / "in"}, folder / "out"));
+  CHECK(content_of(folder / "out/a.png") != earlier);
+}
+
 TEST_CASE("restore: goes on past bad inputs, and fails at the end naming each") {
   const ScratchFolder folder;
   for (const char* name : {"a.png", "cut.png", "z.png"}) write_noise(folder / "in" / name, {60, 60});
