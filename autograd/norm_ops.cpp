@@ -7,7 +7,8 @@ namespace inkmend {
 
 Normalised group_norm_relu(Tape& t, const Var& x, Weight affine, bool pool, const Tensor& into) {
   const Shape s = x.shape();
-  const int chunks = t.recorder().chunks(s.n, divide_up(s.area(), 4), kMaxChannels / s.c, 4);
+  // Two blocks a processor are what the backward kernels' registers allow, so all four kernels run as one wave.
+  const int chunks = t.recorder().chunks(s.n, divide_up(s.area(), 4), kMaxChannels / s.c, 2);
   const int slots = s.n * chunks * kGroups;
   const Tensor scales = t.floats(s.n * kGroups, sizeof(GroupScale) / sizeof(float));
   const Tensor moments = t.floats(slots, sizeof(GroupMoments) / sizeof(float));

@@ -20,7 +20,7 @@ endif()
 
 add_library(inkmend_cpu_twins OBJECT ${twin_sources})
 target_link_libraries(inkmend_cpu_twins PRIVATE inkmend_simd)
-add_library(inkmend_cpu_libraries OBJECT cpu/cpu.cpp conv/conv_cpu.cpp gemm/gemm_cpu.cpp)
+add_library(inkmend_cpu_libraries OBJECT cpu/available_memory.cpp cpu/cpu.cpp conv/conv_cpu.cpp gemm/gemm_cpu.cpp)
 foreach(part inkmend_cpu_twins inkmend_cpu_libraries)
   inkmend_expose(${part} kernels)
   target_link_libraries(${part} PUBLIC fmt::fmt inkmend::dnnl OpenMP::OpenMP_CXX PRIVATE inkmend_warnings)

@@ -2,13 +2,12 @@
 
 #include <omp.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <chrono>
 #include <cstring>
-#include <fstream>
 
 #include "kernels/core/error.h"
+#include "kernels/cpu/available_memory.h"
 
 namespace inkmend {
 namespace {
@@ -36,14 +35,7 @@ bool Cpu::multiplies_bf16() const {
   return (static_cast<unsigned>(dnnl::get_effective_cpu_isa()) & needed) == needed;
 }
 
-size_t Cpu::free_bytes() const {
-  std::ifstream meminfo("/proc/meminfo");
-  size_t kilobytes = 0;
-  for (std::string word; meminfo >> word;) {
-    if (word == "MemAvailable:" && meminfo >> kilobytes) return kilobytes * 1024;
-  }
-  return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-}
+size_t Cpu::free_bytes() const { return available_memory(); }
 
 Buffer Cpu::allocate(size_t bytes) {
   void* memory = nullptr;

@@ -1,10 +1,13 @@
 #include <doctest/doctest.h>
 
+#include <fstream>
 #include <random>
 
 #include "autograd/tape.h"
 #include "kernels/core/program.h"
+#include "kernels/cpu/available_memory.h"
 #include "nn/predictor.h"
+#include "tests/support/scratch_folder.h"
 
 namespace inkmend {
 
@@ -43,6 +46,22 @@ TEST_CASE("a program that does not fit says so, with the remedy") {
   Device cpu(DeviceKind::Cpu);
   const auto huge = [](Recorder& recorder) { const Memory petabyte = recorder.allocate(int64_t{1} << 50); };
   CHECK_THROWS_WITH(Program(cpu, huge, "use less"), doctest::Contains("GB free; use less"));
+}
+
+TEST_CASE("free memory is bounded by the limits of a container or a batch job") {
+  const ScratchFolder root;
+  const auto write = [&](const std::string& name, const char* text) {
+    std::filesystem::create_directories((root / name).parent_path());
+    std::ofstream(root / name) << text;
+  };
+  write("proc/meminfo", "MemTotal: 9000 kB\nMemAvailable: 8000 kB\n");
+  CHECK(available_memory(root.path()) == 8000 * 1024);
+  write("proc/self/cgroup", "0::/job/step\n");
+  write("sys/fs/cgroup/job/step/memory.max", "max\n");
+  CHECK(available_memory(root.path()) == 8000 * 1024);
+  write("sys/fs/cgroup/job/memory.max", "5000\n");
+  write("sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\n");
+  CHECK(available_memory(root.path()) == 4000);
 }
 
 }  // namespace inkmend

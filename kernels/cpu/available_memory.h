@@ -1,0 +1,10 @@
+#pragma once
+#include <filesystem>
+
+namespace inkmend {
+
+// What this process can still take without swapping, or passing the limit of a control group (version 2) that holds
+// it. `root` is where /proc and /sys are.
+size_t available_memory(const std::filesystem::path& root = "/");
+
+}  // namespace inkmend
