@@ -31,8 +31,9 @@ std::vector<float> cosine_rates(double peak, int64_t steps) {
 
 struct Trainer::Parts {
   Model& model;
+  const PagePool& pages;
   TrainSettings settings;
-  Sampler sampler;
+  Sampler sampler{pages, settings.batch, settings.patch, settings.seed};
   Device& device = model.device();
   Parameters& parameters = model.parameters();
   Buffer gradients = parameters.zeros(), first_moments = parameters.zeros(), second_moments = parameters.zeros();
@@ -92,11 +93,10 @@ struct Trainer::Parts {
   }
 };
 
-Trainer::Trainer(Model& model, const PagePool& pages, TrainSettings settings) {
-  const Sampler sampler{pages, settings.batch, settings.patch, settings.seed};
-  sampler.check(model.signature());
-  parts_.reset(new Parts{model, std::move(settings), sampler});
+Trainer::Trainer(Model& model, const PagePool& pages, TrainSettings settings)
+    : parts_(new Parts{model, pages, std::move(settings)}) {
   Parts& p = *parts_;
+  p.sampler.check(model.signature());
   // Validation needs room too, and about an eighth as much.
   const auto fits = [&] { return Program::fits(p.device, Program::measure(p.device, p.step_of(false)) / 8 * 9); };
   p.recompute = p.settings.recompute ? *p.settings.recompute : !fits();

@@ -13,4 +13,5 @@ std::vector<DType> precisions_under_test();
 
 }  // namespace inkmend
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): doctest needs the bare name
 #define DEVICE_TEST(suite, name) TEST_CASE(name* doctest::test_suite(suite) * doctest::skip(inkmend::device_missing()))
