@@ -51,9 +51,10 @@ struct Trainer::Parts {
   // The stages are different programs, and only one holds its memory at a time.
   const Program& program_for(bool first_stage) {
     if (!program || program_is_first_stage != first_stage) {
+      const int64_t reserve = program ? 0 : kLibraryReserve;  // by then, the libraries have drawn on it
       device.synchronize();
       program.reset();
-      program.emplace(device, step_of(program_is_first_stage = first_stage), kRemedy);
+      program.emplace(device, step_of(program_is_first_stage = first_stage), kRemedy, Placement::Arena, reserve);
     }
     return *program;
   }

@@ -116,7 +116,8 @@ ConvPlan plan_conv(const ConvShape& shape, const PlanTarget& target) {
         .finalize();
     const int64_t count = ranking.read(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_TYPE_BACKEND_DESCRIPTOR, 0, nullptr);
     for (const auto& config : ranking.parts(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, count)) {
-      if (auto plan = try_engine(config, shape.type, target)) return *plan;
+      const std::optional<ConvPlan> plan = try_engine(config, shape.type, target);
+      if (plan && plan->workspace_bytes <= kMaxConvWorkspace) return *plan;
     }
   }
   const Shape& x = shape.input;

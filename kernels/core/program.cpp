@@ -20,16 +20,16 @@ int64_t Program::measure(Device& device, const Build& build) {
   return plan_memory(find_lifetimes(device, build)).bytes;
 }
 
-bool Program::fits(Device& device, int64_t bytes) {
-  return bytes + kLibraryReserve <= static_cast<int64_t>(device.free_bytes());
+bool Program::fits(Device& device, int64_t bytes, int64_t reserve) {
+  return bytes + reserve <= static_cast<int64_t>(device.free_bytes());
 }
 
-Program::Program(Device& device, const Build& build, std::string_view remedy, Placement placement) {
+Program::Program(Device& device, const Build& build, std::string_view remedy, Placement placement, int64_t reserve) {
   const std::vector<Lifetime> blocks = find_lifetimes(device, build);
   const MemoryPlan plan = plan_memory(blocks);
   arena_bytes_ = plan.bytes;
-  if (!fits(device, plan.bytes)) {
-    fail("this needs {:.1f} GB, but {} has {:.1f} GB free; {}", gigabytes(plan.bytes + kLibraryReserve),
+  if (!fits(device, plan.bytes, reserve)) {
+    fail("this needs {:.1f} GB, but {} has {:.1f} GB free; {}", gigabytes(plan.bytes + reserve),
          device.backend().name(), gigabytes(static_cast<int64_t>(device.free_bytes())), remedy);
   }
 

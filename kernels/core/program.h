@@ -19,13 +19,13 @@ class Program {
   // `build` is called twice, to plan and to record, and must do the same both times. If the memory is not there, the
   // error ends with `remedy`.
   Program(Device& device, const Build& build, std::string_view remedy = "use smaller inputs",
-          Placement placement = Placement::Arena);
+          Placement placement = Placement::Arena, int64_t reserve = kLibraryReserve);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 
   // The size of the arena that `build` needs, without allocating it.
   static int64_t measure(Device& device, const Build& build);
-  static bool fits(Device& device, int64_t bytes);
+  static bool fits(Device& device, int64_t bytes, int64_t reserve = kLibraryReserve);
 
   // Returns before a GPU has finished.
   void run() const { replay_(); }

@@ -68,7 +68,11 @@ TEST_CASE("cuDNN has a repeatable plan for every convolution of every shipped co
     const Shape& x = shape.input;
     INFO(std::string(Conv{shape, nullptr, nullptr, nullptr}.name()), " of ", x.n, "x", x.h, "x", x.w, "x", x.c, " to ",
          shape.outputs);
-    CHECK_FALSE(plan_conv(shape, kGpus[0].json()).tensor_cores);  // float32 means no TF32
+    for (const Gpu& gpu : kGpus) {
+      const ConvPlan plan = plan_conv(shape, gpu.json());
+      CHECK_FALSE(plan.tensor_cores);  // float32 means no TF32
+      CHECK(plan.workspace_bytes <= kMaxConvWorkspace);
+    }
     shape.type = DType::BF16;
     for (const Gpu& gpu : kGpus) {
       INFO("compute capability ", gpu.version);
@@ -77,6 +81,15 @@ TEST_CASE("cuDNN has a repeatable plan for every convolution of every shipped co
       // A workspace as large as a tensor would be a hidden copy into padded channels.
       const int64_t smaller_tensor = int64_t{2} * x.pixels() * std::min(x.c, shape.outputs);
       if (gpu.version == 900) CHECK(plan.workspace_bytes < std::max<int64_t>(10 << 20, smaller_tensor));
+    }
+  }
+}
+
+TEST_CASE("cuDNN plans a whole A4 page at 300 dpi within the workspace's limit") {
+  for (const Gpu& gpu : kGpus) {
+    for (const DType type : {DType::F32, DType::BF16}) {
+      CHECK(plan_conv({ConvPass::Forward, type, {1, 3520, 2480, 64}, 32, 3}, gpu.json()).workspace_bytes <=
+            kMaxConvWorkspace);
     }
   }
 }

@@ -51,13 +51,19 @@ void check_step(NamedTensors golden, const ModelSpec& spec, const char* output_n
   const void *output = nullptr, *loss = nullptr;
   const auto record = [&](Recorder& recorder) {
     Tape inference(recorder, model.parameters().buffers()), t(recorder, model.parameters().buffers(gradients));
-    output = model.network().restore(inference, batch).value.data;
+    const Var restored = model.network().restore(inference, batch);  // alive to the end, so the arena keeps it
+    output = restored.value.data;
     model.network().add_loss(t, batch);
     t.backward();
     loss = t.loss().data;
   };
-  const Program program(device, record, "", Placement::Separate);
+  // Separate buffers show a sanitizer their ends. The arena, which reuses memory, must then give the same bits.
+  const Program separate(device, record, "", Placement::Separate);
+  separate.run();
+  const NamedTensors with_separate_buffers = model.parameters().read(gradients);
+  const Program program(device, record);
   program.run();
+  CHECK(model.parameters().read(gradients) == with_separate_buffers);
 
   const double output_error = largest_error(device.download<float>(output, 2 * 24 * 40), golden[output_name].values);
   CHECK(output_error <= tolerance.output);
@@ -77,9 +83,9 @@ void check_step(NamedTensors golden, const ModelSpec& spec, const char* output_n
 }
 
 constexpr Tolerance kFloat32{1e-5, 1e-4, 1e-4};
-// Twice the errors of PyTorch's bf16 autocast on the same step. Rounding flips ReLUs and the signs of L1, and these few
-// pixels do not average that out.
-constexpr Tolerance kHybridBf16{8e-3, 0.46, 0.18}, kDocRestormerBf16{8e-2, 1.0, 0.062};
+// At most twice the errors of PyTorch's bf16 autocast on the same step. Rounding flips ReLUs and the signs of L1, and
+// these few pixels do not average that out.
+constexpr Tolerance kHybridBf16{8e-3, 0.46, 0.18}, kDocRestormerBf16{8e-2, 0.9, 0.062};
 
 }  // namespace
 

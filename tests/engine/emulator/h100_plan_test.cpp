@@ -63,4 +63,15 @@ TEST_CASE("a trainer recomputes only when it must, and says what to change when 
   emulator::free_bytes = usual;
 }
 
+TEST_CASE("a run that started changes stage, though the libraries have used their reserve") {
+  Device device(DeviceKind::Cuda);
+  TestPages pixels;
+  const PagePool pages(device, pixels.forms(1, 8, 8));
+  Model model(device, tiny_docrestormer(), 1);
+  Trainer trainer(model, pages, {.batch = 1, .patch = 8, .rates = {1e-3F, 1e-3F, 1e-3F}});
+  const size_t usual = std::exchange(emulator::free_bytes, trainer.program().arena_bytes());
+  CHECK_NOTHROW(trainer.advance(3));
+  emulator::free_bytes = usual;
+}
+
 }  // namespace inkmend
