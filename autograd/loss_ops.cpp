@@ -1,6 +1,9 @@
 #include "autograd/loss_ops.h"
 
+#include <array>
+
 #include "kernels/core/error.h"
+#include "kernels/form_loss/form_loss.h"
 #include "kernels/masked_l1/masked_l1.h"
 #include "kernels/ssim/ssim.h"
 
@@ -16,9 +19,15 @@ void add_pixel_loss(Tape& t, double weight, Penalty penalty, const Var& a, const
   const int chunks = t.recorder().chunks(s.n, s.area(), kMaxChannels, 8);
   const Tensor sums = t.floats(s.n * chunks, 2);
   t.run(MaskedL1Fwd{in, chunks, sums.floats()});
-  t.add_loss(sums, weight, [=, &t, kept = std::pair(b, mask)](const float* slope) {
-    t.run(MaskedL1Bwd{in, slope, t.image_gradient(a)});
+  t.record([=, &t, slope = t.add_loss(sums, weight), kept = std::pair(b, mask)] {
+    t.run(MaskedL1Bwd{in, slope.floats(), t.image_gradient(a)});
   });
+}
+
+// Where SSIM's forward pass leaves its maps for backward.
+Tensor ssim_slopes(Tape& t, const Shape& s) {
+  if (s.h < kSsimWindow || s.w < kSsimWindow) fail("the SSIM loss needs train.patch of at least {}", kSsimWindow);
+  return t.training() ? t.make({3 * s.n, s.h, s.w, 1}, DType::F32) : Tensor{};
 }
 
 }  // namespace
@@ -33,14 +42,26 @@ void add_cross_entropy_loss(Tape& t, double weight, const Var& probability, cons
 
 void add_ssim_loss(Tape& t, double weight, const Var& x, const Tensor& y) {
   if (weight == 0) return;
-  const Shape s = x.shape();
-  if (s.h < kSsimWindow || s.w < kSsimWindow) fail("the SSIM loss needs train.patch of at least {}", kSsimWindow);
-  const Tensor slopes = t.training() ? t.make({3 * s.n, s.h, s.w, 1}, DType::F32) : Tensor{};
-  const SsimInput in{s, x.value.floats(), y.floats(), slopes.floats()};
+  const Tensor slopes = ssim_slopes(t, x.shape());
+  const SsimInput in{x.shape(), x.value.floats(), y.floats(), slopes.floats()};
   const Tensor sums = t.floats(in.tiles(), 2);
   t.run(SsimFwd{in, sums.floats()});
-  t.add_loss(sums, weight, [=, &t, kept = std::pair(y, slopes)](const float* slope) {
-    t.run(SsimBwd{in, slope, t.image_gradient(x)});
+  t.record([=, &t, slope = t.add_loss(sums, weight), kept = std::pair(y, slopes)] {
+    t.run(SsimBwd{in, slope.floats(), t.image_gradient(x)});
+  });
+}
+
+void add_form_loss(Tape& t, double ssim_weight, double field_weight, const Var& raw, const Tensor& clean,
+                   const Tensor& blank, const Tensor& mask) {
+  const Tensor maps = ssim_slopes(t, raw.shape());
+  const FormLossInput in{
+      {raw.shape(), raw.value.floats(), clean.floats(), maps.floats()}, blank.floats(), mask.floats()};
+  const int tiles = in.pages.tiles();
+  const std::array sums{t.floats(tiles, 2), t.floats(tiles, 2), t.floats(tiles, 2)};
+  t.run(FormLossFwd{in, {sums[0].floats(), sums[1].floats(), sums[2].floats()}});
+  const std::array slopes{t.add_loss(sums[0], 1), t.add_loss(sums[1], ssim_weight), t.add_loss(sums[2], field_weight)};
+  t.record([=, &t, kept = std::array{clean, blank, mask, maps}] {
+    t.run(FormLossBwd{in, {slopes[0].floats(), slopes[1].floats(), slopes[2].floats()}, t.image_gradient(raw)});
   });
 }
 

@@ -1,4 +1,4 @@
-// Each adds `weight` times a term to the tape's loss. A term of weight 0 costs nothing.
+// Each adds to the tape's loss. A single term of weight 0 costs nothing.
 #pragma once
 #include "autograd/tape.h"
 #include "kernels/core/mask.h"
@@ -14,5 +14,10 @@ void add_cross_entropy_loss(Tape& t, double weight, const Var& probability, cons
 
 // 1 − SSIM(x, y).
 void add_ssim_loss(Tape& t, double weight, const Var& x, const Tensor& y);
+
+// The hybrid method's whole loss in one pass each way. With fused = fuse(raw, blank, mask), or raw if there is no
+// blank: L1(fused) off the structure + ssim_weight·(1 − SSIM(fused)) + field_weight·L1(raw) in the fields.
+void add_form_loss(Tape& t, double ssim_weight, double field_weight, const Var& raw, const Tensor& clean,
+                   const Tensor& blank, const Tensor& mask);
 
 }  // namespace inkmend

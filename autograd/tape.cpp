@@ -77,13 +77,13 @@ ImageGradient Tape::image_gradient(const Var& image) {
   return {image.gradient->floats(), add};
 }
 
-void Tape::add_loss(const Tensor& partials, double weight, std::function<void(const float*)> backward) {
+Tensor Tape::add_loss(const Tensor& partials, double weight) {
   const bool first = !loss_;
   if (first) loss_ = floats(1);
-  const Tensor slope = floats(1);
+  Tensor slope = floats(1);
   run(AddLossTerm{
       {partials.floats(), partials.shape.pixels()}, static_cast<float>(weight), first, loss_.floats(), slope.floats()});
-  record([slope, backward = std::move(backward)] { backward(slope.floats()); });
+  return slope;
 }
 
 void Tape::unwind() {

@@ -50,8 +50,8 @@ class Tape {
   ImageGradient image_gradient(const Var& image);
 
   // Adds weight · Σ numerator / max(1, Σ denominator) to the loss, from `partials`, which has those two columns.
-  // `backward` gets the derivative of the loss by the numerator, as a scalar on the device.
-  void add_loss(const Tensor& partials, double weight, std::function<void(const float* slope)> backward);
+  // Returns the derivative of the loss by the numerator, for the term's backward pass.
+  Tensor add_loss(const Tensor& partials, double weight);
   const Tensor& loss() const { return loss_; }
 
   void backward();

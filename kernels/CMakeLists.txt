@@ -1,7 +1,7 @@
 # A folder OP of our own holds OP.cu and its twin OP_cpu.cpp.
 set(operations
-  adamw adapter attention deform depthwise fusion gelu group_norm head layer_norm layout masked_l1 pixel_shuffle sample
-  ssim stroke_target sum_rows)
+  adamw adapter attention deform depthwise form_loss fusion gelu group_norm head layer_norm layout masked_l1
+  pixel_shuffle sample ssim stroke_target sum_rows)
 
 set(host_sources core/device.cpp core/memory_plan.cpp core/program.cpp core/recorder.cpp)
 set(cuda_sources cuda/cuda.cpp cuda/graph.cpp conv/conv_cudnn.cpp conv/cudnn_plan.cpp gemm/gemm_cublas.cpp)

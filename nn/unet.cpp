@@ -102,19 +102,15 @@ class Hybrid final : public PlainUNet {
     signature.needs_form = true;
     return signature;
   }
-  Var restore(Tape& t, const Batch& batch) const override { return fused(t, raw(t, batch), batch); }
+  Var restore(Tape& t, const Batch& batch) const override {
+    return fusion_ ? fuse(t, raw(t, batch), batch.blank, batch.mask) : raw(t, batch);
+  }
   void add_loss(Tape& t, const Batch& batch) const override {
-    const Var output = raw(t, batch), page = fused(t, output, batch);
-    add_l1_loss(t, 1, page, batch.clean, batch.mask, MaskRule::OffStructure);
-    add_ssim_loss(t, ssim_weight_, page, batch.clean);
-    add_l1_loss(t, content_weight_, output, batch.clean, batch.mask, MaskRule::InFields);
+    add_form_loss(t, ssim_weight_, content_weight_, raw(t, batch), batch.clean, fusion_ ? batch.blank : Tensor{},
+                  batch.mask);
   }
 
  private:
-  Var fused(Tape& t, const Var& output, const Batch& batch) const {
-    return fusion_ ? fuse(t, output, batch.blank, batch.mask) : output;
-  }
-
   bool fusion_;
   double ssim_weight_, content_weight_;
 };

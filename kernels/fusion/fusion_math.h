@@ -4,13 +4,14 @@
 
 namespace inkmend {
 
+INK_FN Pack fuse_pack(const Pack& raw, const Pack& blank, const Pack& m) { return m * raw + (1.0F - m) * blank; }
+
 struct FusePack {
   FusionFwd op;
 
   INK_FN void operator()(int pack) const {
     const Reach reach(pack, op.count);
-    const Pack m = load(op.mask, reach);
-    store(op.fused, reach, m * load(op.raw, reach) + (1.0F - m) * load(op.blank, reach));
+    store(op.fused, reach, fuse_pack(load(op.raw, reach), load(op.blank, reach), load(op.mask, reach)));
   }
 };
 

@@ -4,13 +4,19 @@
 
 namespace inkmend::masked_l1 {
 
+INK_FN Pack sign(const Pack& a, const Pack& b) {
+  return if_greater(a, b, splat(1), if_greater(b, a, splat(-1), Pack{}));
+}
+
+INK_FN Pack by_rule(MaskRule rule, const Pack& m, const Pack& inside) {
+  if (rule == MaskRule::AsWeights) return m;
+  return if_greater(rule == MaskRule::InFields ? m - 0.5F : magnitude(m - 0.5F), splat(0.25F), inside, Pack{});
+}
+
 // Zero past the end of the plane.
 INK_FN Pack weights(const MaskedL1Input& in, int plane, const Reach& reach) {
-  const Pack inside = reach.inside();
-  if (!in.mask.data) return inside;
-  const Pack m = load(in.mask.data + plane / in.mask.channels * in.area, reach);
-  if (in.mask.rule == MaskRule::AsWeights) return m;
-  return if_greater(in.mask.rule == MaskRule::InFields ? m - 0.5F : magnitude(m - 0.5F), splat(0.25F), inside, Pack{});
+  if (!in.mask.data) return reach.inside();
+  return by_rule(in.mask.rule, load(in.mask.data + plane / in.mask.channels * in.area, reach), reach.inside());
 }
 
 INK_FN Pack penalty(const MaskedL1Input& in, int plane, const Reach& reach) {
@@ -23,7 +29,7 @@ INK_FN Pack penalty(const MaskedL1Input& in, int plane, const Reach& reach) {
 
 INK_FN Pack derivative(const MaskedL1Input& in, int plane, const Reach& reach) {
   const Pack a = load(in.a + plane * in.area, reach), b = load(in.b + plane * in.area, reach);
-  if (in.penalty == Penalty::Absolute) return if_greater(a, b, splat(1), if_greater(b, a, splat(-1), Pack{}));
+  if (in.penalty == Penalty::Absolute) return sign(a, b);
   return (a - b) / larger(a * (1.0F - a), splat(1e-12F));
 }
 

@@ -1,20 +1,10 @@
-// A block takes one tile.
 #include "kernels/cuda/reduce.h"
-#include "kernels/ssim/ssim_math.h"
+#include "kernels/ssim/tile_cuda.h"
 
 namespace inkmend {
 namespace {
 
 using namespace ssim;
-static_assert(kRowItems <= kThreads);
-
-template <class Pass>
-INK_FN void filter_tile(Pass& pass, const Shape& s) {
-  const Place corner = tile_corner(s, block_x());
-  if (thread_index() < kRowItems) filter_row(pass, corner, thread_index(), shared_floats());
-  __syncthreads();
-  if (thread_index() < kColumnItems) filter_column(pass, s, corner, thread_index(), shared_floats());
-}
 
 __global__ void __launch_bounds__(kThreads) ssim_kernel(const SsimFwd op) {
   Forward pass{op.in};

@@ -44,7 +44,10 @@ struct Forward {
   float dissimilarity = 0, positions = 0;
 
   INK_FN void read(const Place& at, Pack (&maps)[kMaps]) const {
-    const Pack x = at.read(in.shape, in.x), y = at.read(in.shape, in.y);
+    make_maps(at.read(in.shape, in.x), at.read(in.shape, in.y), maps);
+  }
+
+  static INK_FN void make_maps(const Pack& x, const Pack& y, Pack (&maps)[kMaps]) {
     maps[0] = x + y - 1.0F;
     maps[1] = x - y;
     maps[2] = maps[0] * maps[0];
@@ -84,15 +87,17 @@ struct Backward {
   static constexpr int kMaps = 3;
   SsimBwd op;
 
-  INK_FN void read(const Place& at, Pack (&maps)[kMaps]) const {
-    INK_UNROLL for (int k = 0; k < kMaps; ++k) maps[k] = at.read(op.in.shape, op.in.slopes + k * op.in.shape.size());
+  static INK_FN void read_slopes(const SsimInput& in, const Place& at, Pack (&maps)[kMaps]) {
+    INK_UNROLL for (int k = 0; k < kMaps; ++k) maps[k] = at.read(in.shape, in.slopes + k * in.shape.size());
+  }
+  static INK_FN Pack gradient(const Pack& x, const Pack& y, const Pack (&means)[kMaps]) {
+    return means[0] + (x + y - 1.0F) * means[1] + (x - y) * means[2];
   }
 
+  INK_FN void read(const Place& at, Pack (&maps)[kMaps]) const { read_slopes(op.in, at, maps); }
   INK_FN void finish(const Place& at, const Pack (&means)[kMaps]) const {
     const Shape& s = op.in.shape;
-    const Pack x = at.read(s, op.in.x), y = at.read(s, op.in.y);
-    store(op.dx, at.row(s), Reach(at.pack, s.w),
-          *op.slope * (means[0] + (x + y - 1.0F) * means[1] + (x - y) * means[2]));
+    store(op.dx, at.row(s), Reach(at.pack, s.w), *op.slope * gradient(at.read(s, op.in.x), at.read(s, op.in.y), means));
   }
 };
 

@@ -93,6 +93,26 @@ DEVICE_TEST("kernels", "fusion keeps the network in fields and the blank elsewhe
   CHECK(outcome.gradients[0] == Floats{0, 2, 4});
 }
 
+DEVICE_TEST("kernels", "the one-pass form loss equals its parts, with fusion and without") {
+  for (const bool fusion : {true, false}) {
+    const auto loss = [&](bool in_parts) {
+      return run_in_float32([&](Rig& rig, Tape& t) {
+        const Shape s{2, 35, 45, 1};
+        const Var raw = rig.image(s);
+        const Tensor clean = rig.constant(s), blank = rig.constant(s), mask = rig.constant(s);
+        if (!in_parts) return add_form_loss(t, 0.5, 2, raw, clean, fusion ? blank : Tensor{}, mask);
+        const Var page = fusion ? fuse(t, raw, blank, mask) : raw;
+        add_l1_loss(t, 1, page, clean, mask, MaskRule::OffStructure);
+        add_ssim_loss(t, 0.5, page, clean);
+        add_l1_loss(t, 2, raw, clean, mask, MaskRule::InFields);
+      });
+    };
+    const Outcome whole = loss(false), parts = loss(true);
+    CHECK(relative_error({whole.loss}, {parts.loss}) <= 1e-6);
+    CHECK(relative_error(whole.gradients[0], parts.gradients[0]) <= 1e-6);
+  }
+}
+
 DEVICE_TEST("kernels", "deformable sampling takes (dy, dx), is zero outside, and has right-hand slopes") {
   struct Sample {
     float value, ddy, ddx;

@@ -70,6 +70,12 @@ void ssim_case(Rig& rig, Tape& t, Shape s) {
   add_ssim_loss(t, 0.5, x, rig.constant(s));
 }
 
+void form_loss_case(Rig& rig, Tape& t, Shape s) {
+  const Var raw = rig.image(s);
+  const Tensor clean = rig.constant(s), blank = rig.constant(s);
+  add_form_loss(t, 0.5, 2, raw, clean, s.n > 1 ? blank : Tensor{}, rig.constant(s));
+}
+
 void cross_entropy_case(Rig& rig, Tape& t, Shape s) {
   const Var probability = rig.image(s, noise(s.size(), 5, 0.5F, 0.45F));
   add_cross_entropy_loss(t, 2, probability, rig.constant(s));
@@ -178,6 +184,7 @@ std::vector<OpCase> all_cases() {
   add("fusion", fusion_case, {{1, 1, 3, 1}, {2, 7, 5, 1}, {2, 48, 56, 1}});
   add("masked l1", l1_case, {{3, 7, 5, 1}, {3, 2, 6, 1}, {2, 160, 200, 1}});
   add("ssim", ssim_case, {{1, 11, 11, 1}, {2, 13, 37, 1}, {1, 35, 44, 1}, {2, 64, 72, 1}});
+  add("form loss", form_loss_case, {{1, 35, 44, 1}, {2, 13, 37, 1}, {2, 64, 72, 1}});
   add("cross entropy", cross_entropy_case, {{3, 7, 5, 1}, {2, 48, 64, 1}});
   add("layer norm", layer_norm_case, {{2, 3, 5, 8}, {1, 37, 41, 48}, {2, 9, 7, 64}, {2, 5, 5, 384}, {1, 3, 3, 768}});
   add("residual", residual_case, {{2, 7, 5, 16}});

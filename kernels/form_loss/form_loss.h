@@ -1,0 +1,46 @@
+// Template fusion and the hybrid method's three terms, riding on SSIM's tiles: one pass each way, and the fused page is
+// never stored. The terms are L1(fused, clean) off the printed structure, 1 − SSIM(fused, clean), and L1(raw, clean) in
+// the fields. Layout: float32 planes.
+#pragma once
+#include "kernels/ssim/ssim.h"
+
+namespace inkmend {
+
+constexpr int kFormTerms = 3;
+
+struct FormLossInput {
+  SsimInput pages;     // x is the network's raw output, and y the clean page
+  const float* blank;  // null turns fusion off
+  const float* mask;
+
+  int64_t more_bytes() const { return (blank ? 8 : 4) * pages.shape.size(); }
+};
+
+struct FormLossFwd {
+  static const char* name() { return "form_loss"; }
+  FormLossInput in;
+  float* sums[kFormTerms];  // each [tiles, 2], for AddLossTerm
+
+  Cost cost() const {
+    const Cost ssim = SsimFwd{in.pages, nullptr}.cost();
+    return {ssim.bytes + in.more_bytes(), ssim.flops};
+  }
+};
+void run(Cpu& cpu, const FormLossFwd& op);
+void run(Cuda& gpu, const FormLossFwd& op);
+
+struct FormLossBwd {
+  static const char* name() { return "form_loss_bwd"; }
+  FormLossInput in;
+  const float* slopes[kFormTerms];
+  ImageGradient draw;
+
+  Cost cost() const {
+    const Cost ssim = SsimBwd{in.pages, nullptr, draw}.cost();
+    return {ssim.bytes + in.more_bytes(), ssim.flops};
+  }
+};
+void run(Cpu& cpu, const FormLossBwd& op);
+void run(Cuda& gpu, const FormLossBwd& op);
+
+}  // namespace inkmend
