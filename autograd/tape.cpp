@@ -38,7 +38,11 @@ void Tape::sum_gradient(Weight weight, const Tensor& partials) {
 Var Tape::variable(const Tensor& value) const { return {value, training() ? std::make_shared<Tensor>() : nullptr}; }
 
 void Tape::record(std::function<void()> backward) {
-  if (training()) closures_.push_back(std::move(backward));
+  if (!training()) return;
+  closures_.emplace_back([this, layer = recorder_.label().layer, backward = std::move(backward)] {
+    recorder_.set_label({layer, true});
+    backward();
+  });
 }
 
 Var Tape::result(const Tensor& value, Backward backward) {
@@ -96,6 +100,7 @@ void Tape::unwind() {
 
 void Tape::backward() {
   unwind();
+  recorder_.set_label({});
   recorder_.join();
 }
 

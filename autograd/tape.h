@@ -24,6 +24,9 @@ class Tape {
     recorder_.run(op);
   }
 
+  // Names the operations that follow, and their backward passes, for profiles.
+  void layer(std::string name) { recorder_.set_label({std::move(name), recorder_.label().backward}); }
+
   Tensor make(Shape shape, DType type);
   Tensor make(Shape shape) { return make(shape, precision()); }
   Tensor floats(int rows, int columns = 1) { return make({1, 1, rows, columns}, DType::F32); }

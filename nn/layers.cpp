@@ -29,7 +29,7 @@ Weight head_weights(const Scope& scope, int channels) {
 
 UpWeights up_weights(const Scope& scope, int inputs, int outputs) {
   const int64_t columns = 4 * outputs;  // which is also the fan-in that PyTorch takes for a transposed convolution
-  const UpWeights up{scope.reserve(columns * inputs), scope.reserve(outputs)};
+  UpWeights up{scope.reserve(columns * inputs), scope.reserve(outputs), scope.path()};
   scope.name("weight", {inputs, outputs, 2, 2}, up.matrix.offset, Initial::for_fan_in(columns),
              {{inputs, 1}, {columns, inputs}});
   scope.name("bias", {outputs}, up.bias.offset, Initial::for_fan_in(columns));

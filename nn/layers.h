@@ -14,6 +14,7 @@ Weight head_weights(const Scope& scope, int channels);
 // A 2×2 transposed convolution of stride 2 is a linear map to 4·outputs channels, then a pixel shuffle with the bias.
 struct UpWeights {
   Weight matrix, bias;
+  std::string name;
 };
 UpWeights up_weights(const Scope& scope, int inputs, int outputs);
 

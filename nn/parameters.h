@@ -50,6 +50,9 @@ class Scope {
   Scope operator/(const std::string& name) const { return Scope(layout_, prefix_ + name + "."); }
   Scope operator/(int index) const { return *this / std::to_string(index); }
 
+  // The prefix without its last dot, which also names the layer in profiles.
+  std::string path() const { return prefix_.substr(0, prefix_.size() - 1); }
+
   Weight reserve(int64_t count) const;
   // Without axes, the tensor is contiguous.
   void name(const std::string& name, std::vector<int64_t> shape, int64_t offset, Initial initial,

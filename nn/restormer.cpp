@@ -83,6 +83,7 @@ class Restormer final : public Network {
 
   void add_loss(Tape& t, const Batch& batch) const override {
     const Outputs out = forward(t, batch);
+    t.layer("loss");
     add_l1_loss(t, 1, out.restored, batch.clean);
     if (!stroke_) return;
     const Tensor target = stroke_target(t, batch.clean, batch.images);
@@ -111,21 +112,25 @@ class Restormer final : public Network {
       return in.x;
     };
 
+    t.layer("patch_embed");
     Var x = conv(t, image, embed_, 3);
     if (dcle_) x = (*dcle_)(t, x);
     std::vector<Var> skips;
     for (const Level& level : levels_) {
       const Var& encoded = skips.emplace_back(run(level.encoder, std::move(x)));
+      t.layer(fmt::format("down{}_{}", skips.size(), skips.size() + 1));
       x = pixel_unshuffle(t, conv(t, encoded, level.down, 3), 2 * encoded.shape().c);
     }
     x = run(latent_, std::move(x));
     for (auto level = levels_.rbegin(); level != levels_.rend(); ++level) {
+      t.layer(fmt::format("up{}_{}", skips.size() + 1, skips.size()));
       x = upsample_beside(t, conv(t, x, level->up, 3), skips.back());
       skips.pop_back();
       if (level->reduce.count > 0) x = linear(t, x, level->reduce);
       x = run(level->decoder, std::move(x));
     }
     x = run(refinement_, std::move(x));
+    t.layer("output");
     return {add_to_image(t, batch.degraded, conv(t, x, output_, 3)), prior};
   }
 

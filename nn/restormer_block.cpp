@@ -39,7 +39,7 @@ Filter filter_weights(const Scope& scope, Stencil stencil, const Channels& chann
 
 }  // namespace
 
-RestormerBlock::RestormerBlock(const Scope& scope, int channels, int heads, BlockStyle style) {
+RestormerBlock::RestormerBlock(const Scope& scope, int channels, int heads, BlockStyle style) : name_(scope.path()) {
   const Scope attn = scope / "attn", ffn = scope / "ffn";
   const Channels qkv = Channels::plain(3 * channels);
   norm1_ = norm_weights(scope / "norm1" / "body", channels);
@@ -65,10 +65,12 @@ RestormerBlock::RestormerBlock(const Scope& scope, int channels, int heads, Bloc
 }
 
 Var RestormerBlock::operator()(Tape& t, Var x, const Var& gate) const {
+  t.layer(name_ + ".attn");
   x = t.recomputable(x, [this, gate](Tape& tape, const Var& in) {
     const Var qkv = linear(tape, layer_norm(tape, in, norm1_), qkv_);
     return transposed_attention(tape, qkv, attention_, gate, in);
   });
+  t.layer(name_ + ".ffn");
   return t.recomputable(x, [this](Tape& tape, const Var& in) {
     Var hidden = linear(tape, layer_norm(tape, in, norm2_), project_in_);
     hidden = gated_filter(tape, hidden, gate_filter_);

@@ -17,6 +17,7 @@ class RestormerBlock {
   Var operator()(Tape& t, Var x, const Var& gate) const;
 
  private:
+  std::string name_;
   Weight norm1_, qkv_;
   AttentionWeights attention_;
   Weight norm2_, project_in_, project_out_;

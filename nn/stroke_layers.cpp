@@ -26,13 +26,15 @@ DeformableEnhancer::DeformableEnhancer(const Scope& scope, int channels)
       project_(conv_weight(scope / "project", channels, channels, 1)) {}
 
 Var DeformableEnhancer::operator()(Tape& t, const Var& x) const {
+  t.layer("dcle");
   Var y = deform_samples(t, x, conv(t, x, offset_, 3), offset_bias_);
   y = linear(t, y, deform_);
   return linear(t, gelu(t, y), project_, x);
 }
 
 Adapter::Adapter(const Scope& scope, int channels, int heads)
-    : embed_(conv_weight(scope / "embed", 1, kEmbeddingChannels, 3)),
+    : name_(scope.path()),
+      embed_(conv_weight(scope / "embed", 1, kEmbeddingChannels, 3)),
       embed_bias_(bias_weight(scope / "embed", kEmbeddingChannels, Initial::for_fan_in(9))),
       affine_(conv_weight(scope / "affine", kEmbeddingChannels, 2 * channels, 1, kZero)),
       affine_bias_(bias_weight(scope / "affine", 2 * channels, kZero)),
@@ -44,6 +46,7 @@ Adapter::Adapter(const Scope& scope, int channels, int heads)
 }
 
 Adapter::Adapted Adapter::operator()(Tape& t, const Var& x, const Var& prior, float alpha) const {
+  t.layer(name_);
   const Var e = gelu(t, conv(t, pool_image(t, prior, x.shape()), embed_, 3), embed_bias_);
   return {modulate(t, x, linear(t, e, affine_), affine_bias_, alpha), head_gate(t, e, gate_, alpha)};
 }

@@ -28,6 +28,7 @@ class Adapter {
   Adapted operator()(Tape& t, const Var& x, const Var& prior, float alpha) const;
 
  private:
+  std::string name_;
   Weight embed_, embed_bias_, affine_, affine_bias_, gate_;
 };
 

@@ -62,10 +62,12 @@ struct Trainer::Parts {
   void record_step(Recorder& recorder, bool first_stage) const {
     const FlatBuffers buffers = parameters.buffers(gradients);
     Tape t(recorder, buffers, recompute);
+    t.layer("input");
     Batch batch = sampler(t, &as<StepState>(state)->step);
     batch.first_stage = first_stage;
     model.network().add_loss(t, batch);
     t.backward();
+    t.layer("optimiser");
     const int chunks = recorder.chunks(1, parameters.size(), kMaxChannels, 8);
     const Tensor squares = t.floats(chunks);
     const AdamWSettings& adamw = settings.adamw;

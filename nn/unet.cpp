@@ -8,19 +8,21 @@
 namespace inkmend {
 
 UNet::Block::Block(const Scope& scope, int inputs, int outputs)
-    : conv1(conv_weight(scope / "conv1", inputs, outputs, 3)),
+    : name(scope.path()),
+      conv1(conv_weight(scope / "conv1", inputs, outputs, 3)),
       norm1(norm_weights(scope / "norm1", outputs)),
       conv2(conv_weight(scope / "conv2", outputs, outputs, 3)),
       norm2(norm_weights(scope / "norm2", outputs)) {}
 
 Normalised UNet::Block::operator()(Tape& t, Var x, bool pool, const Tensor& into) const {
+  t.layer(name);
   x = conv(t, x, conv1, 3);
   x = group_norm_relu(t, x, norm1).full;
   x = conv(t, x, conv2, 3);
   return group_norm_relu(t, x, norm2, pool, into);
 }
 
-UNet::UNet(const Scope& scope, int inputs, int width, int depth) : width_(width) {
+UNet::UNet(const Scope& scope, int inputs, int width, int depth) : width_(width), head_name_((scope / "head").path()) {
   for (int level = 0; level <= depth; ++level) {
     encoder_.emplace_back(scope / "enc" / level, level == 0 ? inputs : width << (level - 1), width << level);
   }
@@ -46,13 +48,17 @@ Var UNet::operator()(Tape& t, Var x) const {
   }
   x = encoder_.back()(t, std::move(x)).full;
   for (size_t i = 0; i < up_.size(); ++i) {
+    t.layer(up_[i].name);
     x = linear(t, x, up_[i].matrix);
     x = pixel_shuffle(t, x, up_[i].bias, skips.back().both.half(1));
     x = skips.back().both.join(t, skips.back().encoded, x);
     skips.pop_back();
     x = decoder_[i](t, std::move(x)).full;
   }
-  return sigmoid_head(t, x, head_);
+  t.layer(head_name_);
+  Var page = sigmoid_head(t, x, head_);
+  t.layer("loss");
+  return page;
 }
 
 namespace {

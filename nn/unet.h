@@ -16,6 +16,7 @@ class UNet {
 
  private:
   struct Block {
+    std::string name;
     Weight conv1, norm1, conv2, norm2;
 
     Block(const Scope& scope, int inputs, int outputs);
@@ -23,6 +24,7 @@ class UNet {
   };
 
   int width_;
+  std::string head_name_;
   std::vector<Block> encoder_, decoder_;
   std::vector<UpWeights> up_;
   Weight head_;

@@ -14,12 +14,19 @@ namespace inkmend {
 // main lane, where it fills the gaps that small kernels leave.
 enum class Lane { Main, Side };
 
+// The part of a model that a launch belongs to. Only profiles read it.
+struct Label {
+  std::string layer{};
+  bool backward = false;
+};
+
 struct Launch {
   const char* name;
   Cost cost;
   Lane lane;
   int after;  // the launch on the other lane that must finish first, or -1
   std::function<void()> run;
+  Label label{};
 };
 
 class Backend {

@@ -33,7 +33,8 @@ void Recorder::add(const char* name, Cost cost, std::function<void()> run) {
   } else {
     last_on_main_ = now();
   }
-  launches_.push_back({.name = name, .cost = cost, .lane = lane_, .after = after, .run = std::move(run)});
+  launches_.push_back(
+      {.name = name, .cost = cost, .lane = lane_, .after = after, .run = std::move(run), .label = label_});
 }
 
 void Recorder::aside(const std::function<void()>& work) {

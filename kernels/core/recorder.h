@@ -42,6 +42,10 @@ class Recorder {
     add(op.name(), op.cost(), BoundOp<Op>{&device_.backend(), op});
   }
 
+  // Of the launches that follow.
+  const Label& label() const { return label_; }
+  void set_label(Label label) { label_ = std::move(label); }
+
   // Records `work` on the side lane. The main lane may use its results, or overwrite its inputs, only after join().
   void aside(const std::function<void()>& work);
   void join() { join_all_but(0); }
@@ -68,6 +72,7 @@ class Recorder {
   std::vector<std::byte*> addresses_;
   std::vector<Launch> launches_;
   std::vector<Lifetime> lifetimes_;
+  Label label_;
   Lane lane_ = Lane::Main;
   int last_on_main_ = -1, main_awaits_ = -1;
   std::deque<SideWork> unjoined_;
