@@ -45,20 +45,10 @@ class Restore : public Command {
     Restorer restorer(model, tile_.value_or(description.patch));
     const std::vector<std::string> outcomes = restore_files(plan.pages, restorer);
 
-    std::vector<std::string> failures = plan.failures;
     for (size_t i = 0; i < outcomes.size(); ++i) {
-      if (outcomes[i].empty()) {
-        fmt::print("{}\n", plan.pages[i].output.string());
-      } else {
-        failures.push_back(outcomes[i]);
-      }
+      if (outcomes[i].empty()) fmt::print("{}\n", plan.pages[i].output.string());
     }
-    if (failures.empty()) return;
-    std::string list;
-    for (const std::string& failure : failures) list += "\n  " + failure;
-    fail("restored {}, but {} failed:{}",
-         counted(std::ssize(outcomes) + std::ssize(plan.failures) - std::ssize(failures), "page"), failures.size(),
-         list);
+    fail_if_any_failed(plan, outcomes, "restored");
   }
 
   std::vector<std::string> inputs_;

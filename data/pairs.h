@@ -26,15 +26,23 @@ struct PairLocation {
   PageLocation degraded, clean;
 };
 
+// What a filled form has beside its pixels.
+struct FormTruth {
+  cv::Mat blank, mask;          // of its page of the form, whose pixels they share
+  std::vector<cv::Rect> boxes;  // that OCR reads, in the order of the lines of the page's text
+};
+
 struct PagePair {
   std::string name;
   cv::Mat degraded, clean;            // of one size and type: CV_8UC1, or CV_8UC3 in RGB order
   double dpi = 0;                     // 0 where unknown
   std::optional<std::string> text{};  // what the page says, where known: UTF-8, lines end in \n
+  std::optional<FormTruth> form{};    // on forms, where `degraded` is the aligned scan
 };
 
 struct PairSet {
   std::vector<PagePair> train, val, test;
+  std::string packed_form{};  // the blank that the pages were made from, if they are forms
 };
 
 // Every page of a folder or file, in natural order. Unreadable files and ambiguous names are an error.

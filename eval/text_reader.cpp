@@ -114,6 +114,12 @@ std::string TextReader::read(const cv::Mat& page) const {
   return text.get();
 }
 
+std::string TextReader::read(const cv::Mat& page, const std::vector<cv::Rect>& boxes) const {
+  std::string text;
+  for (const cv::Rect& box : boxes) text += read(page(box).clone()) + "\n";
+  return text;
+}
+
 std::vector<std::string> installed_ocr_languages() {
   std::vector<std::string> names;
   std::error_code no_folder;

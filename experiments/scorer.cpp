@@ -63,7 +63,7 @@ ScoredPage Scorer::score(const cv::Mat& version, const PagePair& pair, const Sco
 
 std::optional<Reading> Scorer::read(const cv::Mat& page, const PagePair& pair) const {
   if (!reader_ || !pair.text) return {};
-  const std::string text = reader_->read(page);
+  const std::string text = pair.form ? reader_->read(page, pair.form->boxes) : reader_->read(page);
   return Reading{text, score_text(text, *pair.text, folding_)};
 }
 

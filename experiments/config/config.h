@@ -37,8 +37,9 @@ struct Config {
   std::filesystem::path weights{};  // to start from
   DataConfig data{};
   Schedule schedule{};
-  TrainSettings trainer{};  // its rates follow from the schedule
-  OcrSettings ocr{};        // for test pages that have a transcript; the language "none" turns it off
+  TrainSettings trainer{};    // its rates follow from the schedule
+  OcrSettings ocr{};          // for test pages that have a transcript; the language "none" turns it off
+  bool exact_fusion = false;  // whether test forms are fused as published, which erases ink outside the fields
 };
 
 // Reads `file` and those that it extends, then applies each KEY=VALUE. Throws unless every key is known and in range.

@@ -1,7 +1,9 @@
 #include "experiments/restoration/output_plan.h"
 
+#include <fmt/format.h>
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -9,6 +11,7 @@
 #include "data/page_folder.h"
 #include "data/page_reader.h"
 #include "data/page_writer.h"
+#include "experiments/progress.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -28,10 +31,6 @@ std::optional<FileIdentity> identity_of(const fs::path& file) {
   return FileIdentity{status.st_dev, status.st_ino};
 }
 
-std::string describe(const PlannedPage& page) {
-  return page.index == 0 ? page.input.string() : fmt::format("page {} of {}", page.index + 1, page.input.string());
-}
-
 class Planner {
  public:
   OutputPlan plan;
@@ -47,12 +46,12 @@ class Planner {
     }
   }
 
-  void refuse_conflicts() const {
+  void refuse_conflicts(const char* written_by) const {
     std::map<fs::path, const PlannedPage*> writers;
     for (const PlannedPage& page : plan.pages) {
       const auto [other, is_new] = writers.emplace(page.output, &page);
       if (!is_new) {
-        fail("{} and {} would both be written to {}; rename one, or restore them into different folders",
+        fail("{} and {} would both be written to {}; rename one, or send them to different folders",
              describe(*other->second), describe(page), page.output.string());
       }
       const std::optional<FileIdentity> replaced = identity_of(page.output);
@@ -60,9 +59,9 @@ class Planner {
         fail("{} is an input, and would be replaced by an output; give --out a folder outside the inputs",
              page.output.string());
       }
-      if (fs::is_regular_file(page.output) && !was_written_by(page.output, kRestoredBy)) {
-        fail("{} would be replaced, but is not an earlier result of restore; move it, or give --out another folder",
-             page.output.string());
+      if (fs::is_regular_file(page.output) && !was_written_by(page.output, written_by)) {
+        fail("{} would be replaced, but is not an earlier result of {}; move it, or give --out another folder",
+             page.output.string(), written_by);
       }
     }
   }
@@ -89,12 +88,24 @@ class Planner {
 
 }  // namespace
 
-OutputPlan plan_outputs(std::span<const fs::path> inputs, const fs::path& out) {
+OutputPlan plan_outputs(std::span<const fs::path> inputs, const fs::path& out, const char* written_by) {
   if (fs::exists(out) && !fs::is_directory(out)) fail("{}: is a file; --out takes a folder", out.string());
   Planner planner;
   for (const fs::path& input : inputs) planner.add_input(input, out / "");
-  planner.refuse_conflicts();
+  planner.refuse_conflicts(written_by);
   return planner.plan;
+}
+
+std::string describe(const PlannedPage& page) {
+  return page.index == 0 ? page.input.string() : fmt::format("page {} of {}", page.index + 1, page.input.string());
+}
+
+void fail_if_any_failed(const OutputPlan& plan, std::span<const std::string> outcomes, std::string_view verb) {
+  std::vector<std::string> failures = plan.failures;
+  std::copy_if(outcomes.begin(), outcomes.end(), std::back_inserter(failures), [](auto& why) { return !why.empty(); });
+  if (failures.empty()) return;
+  fail("{} {}, but {} failed:\n  {}", verb, counted(std::count(outcomes.begin(), outcomes.end(), ""), "page"),
+       failures.size(), fmt::join(failures, "\n  "));
 }
 
 }  // namespace inkmend

@@ -7,8 +7,8 @@
 
 namespace inkmend {
 
-// Marks restored pages, which are the only files that a later restore replaces.
-constexpr const char* kRestoredBy = "inkmend restore";
+// Mark the pages that each command writes, which are the only files that it later replaces.
+constexpr const char *kRestoredBy = "inkmend restore", *kAlignedBy = "inkmend align";
 
 struct PlannedPage {
   std::filesystem::path input;
@@ -23,6 +23,14 @@ struct OutputPlan {
 
 // A file gives OUT/STEM.png, then STEM-2.png …; a folder's files keep their subfolders. Writes nothing.
 // Throws if two pages would share an output, or an output would replace an input or any file but an earlier result.
-OutputPlan plan_outputs(std::span<const std::filesystem::path> inputs, const std::filesystem::path& out);
+OutputPlan plan_outputs(std::span<const std::filesystem::path> inputs, const std::filesystem::path& out,
+                        const char* written_by = kRestoredBy);
+
+// "scan.tif", or "page 2 of scan.tif".
+std::string describe(const PlannedPage& page);
+
+// `outcomes` has a message for each page that failed, and is empty for the others. Throws, listing every failure, if
+// there is one. `verb` is what was done, as in "restored".
+void fail_if_any_failed(const OutputPlan& plan, std::span<const std::string> outcomes, std::string_view verb);
 
 }  // namespace inkmend
