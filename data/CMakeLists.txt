@@ -4,6 +4,7 @@ inkmend_layer(data
   atomic_file.cpp deflate.cpp hdf5_group.cpp parallel.cpp transcript.cpp
   decoder.cpp page_reader.cpp pdf_decoder.cpp pdf_images.cpp raster_decoder.cpp tiff_directories.cpp page_writer.cpp
   page_folder.cpp pair_matching.cpp pairs.cpp
+  alignment/aligner.cpp alignment/features.cpp alignment/ink_map.cpp
   drawn_pages.cpp texture.cpp
   degradation.cpp manuscript.cpp manuscript_file.cpp page_text.cpp pecha.cpp typesetting.cpp)
 target_link_libraries(inkmend_data

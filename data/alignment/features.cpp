@@ -1,0 +1,75 @@
+#include "data/alignment/features.h"
+
+#include <algorithm>
+#include <numeric>
+#include <opencv2/calib3d.hpp>
+#include <opencv2/features2d.hpp>
+
+namespace inkmend {
+namespace {
+
+constexpr float kLoweRatio = 0.75F;
+constexpr int kFewestInliers = 10;
+// OpenCV doubles the picture first, and so reports every point a quarter of a pixel too far right and down.
+constexpr float kSiftOffset = 0.25F;
+constexpr int kFaintestInk = 16;
+
+}  // namespace
+
+Features features_of(const InkMap& map, int count) {
+  // SIFT has a fixed threshold of contrast, which faint print would not reach.
+  const int paper = quantile_of(map.ink, 0.5), ink = std::max(quantile_of(map.ink, 0.995) - paper, kFaintestInk);
+  cv::Mat stretched, descriptors;
+  map.ink.convertTo(stretched, CV_8U, 200.0 / ink, -200.0 * paper / ink);
+  std::vector<cv::KeyPoint> found;
+  cv::SIFT::create(count)->detectAndCompute(stretched, cv::noArray(), found, descriptors);
+
+  std::vector<int> order(found.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return found[a].response > found[b].response; });
+  // SIFT keeps every tie, and a page of dots is nothing but ties.
+  order.resize(std::min<size_t>(order.size(), count));
+
+  Features features;
+  const cv::Matx33d to_page = map.from_page.inv();
+  for (const int i : order) {
+    features.points.emplace_back(project(to_page, found[i].pt - cv::Point2f(kSiftOffset, kSiftOffset)));
+    features.descriptors.push_back(descriptors.row(i));
+  }
+  return features;
+}
+
+Matches match_features(const Features& scan, const Features& blank, int strongest) {
+  if (scan.points.empty() || blank.points.size() < 2) return {};
+  std::vector<std::vector<cv::DMatch>> nearest;
+  cv::BFMatcher(cv::NORM_L2)
+      .knnMatch(scan.descriptors.rowRange(0, std::min(strongest, scan.descriptors.rows)), blank.descriptors, nearest,
+                2);
+  Matches matches;
+  // Many features matched to one would all agree with a homography that shrinks the scan to a point.
+  std::vector<bool> taken(blank.points.size());
+  std::sort(nearest.begin(), nearest.end(), [](const auto& a, const auto& b) { return a[0] < b[0]; });
+  for (const std::vector<cv::DMatch>& two : nearest) {
+    if (two[0].distance >= kLoweRatio * two[1].distance || taken[two[0].trainIdx]) continue;
+    taken[two[0].trainIdx] = true;
+    matches.in_scan.push_back(scan.points[two[0].queryIdx]);
+    matches.in_blank.push_back(blank.points[two[0].trainIdx]);
+  }
+  return matches;
+}
+
+std::optional<Consensus> find_consensus(const Matches& matches, double tolerance) {
+  if (matches.count() < kFewestInliers) return {};
+  cv::Mat agree;
+  // OpenCV's RANSAC seeds its own generator afresh on each call.
+  const cv::Mat homography = cv::findHomography(matches.in_scan, matches.in_blank, cv::RANSAC, tolerance, agree);
+  if (homography.empty() || cv::countNonZero(agree) < kFewestInliers) return {};
+  return Consensus{homography, cv::countNonZero(agree)};
+}
+
+cv::Point2d project(const cv::Matx33d& homography, cv::Point2d point) {
+  const cv::Vec3d to = homography * cv::Vec3d(point.x, point.y, 1);
+  return {to[0] / to[2], to[1] / to[2]};
+}
+
+}  // namespace inkmend

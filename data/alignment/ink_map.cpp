@@ -1,0 +1,50 @@
+#include "data/alignment/ink_map.h"
+
+#include <algorithm>
+#include <opencv2/imgproc.hpp>
+
+namespace inkmend {
+namespace {
+
+// In the map's pixels. Anything dark and wider than a stroke counts as shadow.
+constexpr int kWidestStroke = 15;
+constexpr double kFineSigma = 1, kCoarseSigma = 3;
+// Keeps the grain of a dark table from becoming ink.
+constexpr int kDarkestPaper = 24;
+
+}  // namespace
+
+InkMap ink_map_of(const cv::Mat& page, int long_side) {
+  const double scale = static_cast<double>(long_side) / std::max(page.rows, page.cols);
+  const cv::Size size(std::max(1, cvRound(page.cols * scale)), std::max(1, cvRound(page.rows * scale)));
+  cv::Mat small, paper, ink;
+  cv::resize(page, small, size, 0, 0, scale < 1 ? cv::INTER_AREA : cv::INTER_CUBIC);
+  cv::blur(small, paper, {3, 3});
+  cv::morphologyEx(paper, paper, cv::MORPH_CLOSE, cv::Mat::ones(kWidestStroke, kWidestStroke, CV_8U));
+  cv::divide(paper - small, cv::max(paper, kDarkestPaper), ink, 255);
+  return {ink, resizing(page.size(), size)};
+}
+
+cv::Mat band_pass(const cv::Mat& ink) {
+  cv::Mat fine, coarse;
+  ink.convertTo(coarse, CV_32F);
+  cv::GaussianBlur(coarse, fine, {}, kFineSigma);
+  cv::GaussianBlur(coarse, coarse, {}, kCoarseSigma);
+  return fine -= coarse;
+}
+
+cv::Matx33d resizing(cv::Size from, cv::Size to) {
+  const double x = static_cast<double>(to.width) / from.width, y = static_cast<double>(to.height) / from.height;
+  return {x, 0, (x - 1) / 2, 0, y, (y - 1) / 2, 0, 0, 1};
+}
+
+int quantile_of(const cv::Mat& pixels, double share, const cv::Mat& mask) {
+  cv::Mat1f counts;
+  cv::calcHist(std::vector{pixels}, {0}, mask, counts, {256}, {0, 256});
+  double left = share * cv::sum(counts)[0];
+  int level = 0;
+  while (level < 255 && (left -= counts(level)) > 0) ++level;
+  return level;
+}
+
+}  // namespace inkmend
