@@ -3,6 +3,8 @@ include(${PROJECT_SOURCE_DIR}/third_party/data.cmake)
 inkmend_layer(data
   atomic_file.cpp deflate.cpp hdf5_group.cpp parallel.cpp transcript.cpp
   decoder.cpp page_reader.cpp pdf_decoder.cpp pdf_images.cpp raster_decoder.cpp tiff_directories.cpp page_writer.cpp
+  pdf_document.cpp forms/field_labels.cpp forms/fields_file.cpp forms/form.cpp forms/master_mask.cpp
+  forms/packed_form.cpp forms/pdf_drawing.cpp forms/pdf_widgets.cpp forms/registration_form.cpp
   page_folder.cpp pair_matching.cpp pairs.cpp
   alignment/aligner.cpp alignment/features.cpp alignment/ink_map.cpp
   drawn_pages.cpp texture.cpp
@@ -11,3 +13,5 @@ target_link_libraries(inkmend_data
   PUBLIC inkmend::opencv
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::DEFLATE PkgConfig::GLIB PkgConfig::HDF5_SERIAL PkgConfig::MAGICK
     PkgConfig::PANGO PkgConfig::POPPLER)
+target_link_libraries(inkmend_data PRIVATE PkgConfig::QPDF PkgConfig::yaml_cpp nlohmann_json::nlohmann_json)
+target_compile_definitions(inkmend_data PRIVATE POINTERHOLDER_TRANSITION=4)  # qpdf without its old smart pointer

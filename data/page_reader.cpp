@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "data/decoder.h"
+#include "data/pdf_document.h"
 
 namespace inkmend {
 namespace {
@@ -14,11 +15,8 @@ namespace {
 std::unique_ptr<Decoder> open_by_content(const std::filesystem::path& path) {
   MappedFile file(path);
   if (file.bytes().empty()) throw std::runtime_error("it is empty; copy or scan it again");
-  // Web servers put a byte-order mark or blank lines before a PDF, and viewers pass over them.
-  const std::string_view head = file.bytes().substr(0, 1024);
-  const bool is_pdf =
-      head.substr(std::min(head.size(), head.find_first_not_of("\xEF\xBB\xBF \t\r\n"))).starts_with("%PDF-");
-  return is_pdf ? open_pdf(std::move(file)) : open_raster(std::move(file));
+  const bool pdf = is_pdf(file.bytes());
+  return pdf ? open_pdf(std::move(file)) : open_raster(std::move(file));
 }
 
 bool has_colour(const cv::Mat& pixels) {

@@ -1,6 +1,7 @@
 // A blank form in canonical space: what is printed on each page, and where people write.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <opencv2/core/mat.hpp>
@@ -13,11 +14,24 @@ namespace inkmend {
 // The levels of a master mask.
 inline constexpr uint8_t kBackground = 0, kStructure = 127, kEditable = 255;
 
+// A larger blank is refused. A3 at 400 dpi fits on a page, and 50 pages of US Letter at 200 dpi in a form.
+inline constexpr int kMaxFormPages = 50, kMaxFormFields = 10'000, kMaxFieldLength = 1'000;
+inline constexpr int64_t kMaxFormPagePixels = 32'000'000, kMaxFormPixels = 200'000'000;
+inline constexpr double kLeastFormDpi = 50, kMaxFormDpi = 600;
+
+// What Field::holds may say. A check digit is that of the identifier before it, a total that of the amounts before it.
+inline constexpr auto kKindsOfValue = std::to_array<std::string_view>(
+    {"document_type", "surname", "given_name", "full_name", "company", "trade_name", "identifier", "check_digit",
+     "date",          "year",    "month",      "day",       "amount",  "total",      "address",    "city",
+     "region",        "country", "postcode",   "phone",     "email",   "number",     "text"});
+
 enum class FieldKind { kText, kComb, kCheck };
 enum class Justification { kLeft, kCentre, kRight };
+inline constexpr std::array<std::string_view, 3> kFieldKindNames{"text", "comb", "check"};
+inline constexpr std::array<std::string_view, 3> kJustificationNames{"left", "centre", "right"};
 
 struct Field {
-  std::string name;
+  std::string name;  // no two of a form are the same
   FieldKind kind = FieldKind::kText;
   cv::Rect box{};       // inside the page
   std::string label{};  // what the form calls it, where the name says little
@@ -49,6 +63,9 @@ struct FormSource {
 };
 
 Form load_form(const FormSource& source);
+
+// The project's own form as a fillable PDF: the same bytes every time.
+std::string registration_form_pdf();
 
 // The form as UTF-8 JSON, pictures included, which is how datasets and model files carry it.
 std::string pack_form(const Form& form);

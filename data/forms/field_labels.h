@@ -1,0 +1,11 @@
+#pragma once
+
+#include "data/forms/placed_field.h"
+#include "data/pdf_document.h"
+
+namespace inkmend {
+
+// Gives each field that has no label the phrase printed above or before it, or after a check box.
+void label_from_print(PlacedFields& fields, const std::vector<PdfDocument::Character>& print);
+
+}  // namespace inkmend

@@ -1,0 +1,89 @@
+#include "data/forms/master_mask.h"
+
+#include <array>
+#include <opencv2/imgproc.hpp>
+
+#include "data/forms/form.h"
+#include "data/pdf_document.h"
+
+namespace inkmend {
+namespace {
+
+constexpr double kWidestStrokePoints = 5;  // anything wider is a ground: a tinted cell or a bar
+constexpr int kLeastContrast = 16;
+constexpr int kDarkestTint = 115;
+constexpr double kLeastDarkShareOfBar = 0.45;
+
+int odd_pixels(double points, double dpi) { return cvRound(points * dpi / kPointsPerInch) | 1; }
+
+cv::Mat with_strokes(cv::MorphTypes operation, const cv::Mat& image, double dpi) {
+  const int side = odd_pixels(kWidestStrokePoints, dpi);
+  cv::Mat result;
+  cv::morphologyEx(image, result, operation, cv::Mat::ones(side, side, CV_8U));
+  return result;
+}
+
+cv::Mat depth_below_paper(const cv::Mat& blank, double dpi) { return with_strokes(cv::MORPH_BLACKHAT, blank, dpi); }
+
+int quantile(const cv::Mat& image, double share) {
+  std::array<size_t, 256> counts{};
+  std::for_each(image.data, image.data + image.total(), [&](uint8_t level) { ++counts[level]; });
+  int level = 0;
+  for (size_t seen = counts[0]; static_cast<double>(seen) < share * static_cast<double>(image.total());)
+    seen += counts[++level];
+  return level;
+}
+
+// Most of a page is paper, which lies below its brightest grains by the noise of the scan.
+int grain_of(const cv::Mat& depth) { return quantile(depth, 0.5); }
+
+// Light shapes that are no wider than a stroke, in mostly dark surroundings.
+cv::Mat lettering_on(const cv::Mat& dark, double dpi) {
+  const cv::Mat light = ~dark, wide = with_strokes(cv::MORPH_ERODE, light, dpi);
+  const int side = odd_pixels(2 * kWidestStrokePoints, dpi);
+  cv::Mat darkness, labels;
+  cv::blur(dark, darkness, {side, side});
+
+  struct Shape {
+    double surplus = 0;
+    bool is_wide = false;
+  };
+  std::vector<Shape> shapes(cv::connectedComponents(light, labels, 4));
+  const int* label = labels.ptr<int>();
+  for (size_t i = 0; i < dark.total(); ++i) {
+    shapes[label[i]].surplus += darkness.data[i] - 255 * kLeastDarkShareOfBar;
+    shapes[label[i]].is_wide |= wide.data[i] != 0;
+  }
+  cv::Mat lettering(dark.size(), CV_8U);
+  std::transform(label, label + dark.total(), lettering.data,
+                 [&](int i) { return shapes[i].surplus > 0 && !shapes[i].is_wide ? 255 : 0; });
+  return lettering;
+}
+
+}  // namespace
+
+void whiten_paper(cv::Mat& blank, double dpi) {
+  const int paper = quantile(blank, 0.9) - grain_of(depth_below_paper(blank, dpi));
+  if (paper > kDarkestTint) blank.convertTo(blank, CV_8U, 255.0 / paper);
+}
+
+cv::Mat find_structure(const cv::Mat& blank, double dpi) {
+  const cv::Mat depth = depth_below_paper(blank, dpi), dark = blank < kDarkestTint;
+  cv::Mat structure = (depth > kLeastContrast + 3 * grain_of(depth)) | dark | lettering_on(dark, dpi);
+  cv::dilate(structure, structure, {});
+  return structure;
+}
+
+cv::Mat picture_of_mask(const FormPage& page) {
+  cv::Mat picture;
+  cv::cvtColor(page.blank, picture, cv::COLOR_GRAY2RGB);
+  const cv::Mat red = picture * 0.6 + cv::Scalar(102, 20, 20), blue = picture * 0.6 + cv::Scalar(20, 60, 102);
+  red.copyTo(picture, page.mask == kStructure);
+  blue.copyTo(picture, page.mask == kEditable);
+  for (const Field& field : page.fields) {
+    cv::rectangle(picture, field.box, field.scored ? cv::Scalar(0, 150, 0) : cv::Scalar(0, 90, 255));
+  }
+  return picture;
+}
+
+}  // namespace inkmend

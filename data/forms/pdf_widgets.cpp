@@ -1,0 +1,247 @@
+#include "data/forms/pdf_widgets.h"
+
+#include <algorithm>
+#include <map>
+#include <qpdf/Pl_String.hh>
+#include <qpdf/QPDF.hh>
+#include <qpdf/QPDFFormFieldObjectHelper.hh>
+#include <qpdf/QPDFPageDocumentHelper.hh>
+#include <qpdf/QPDFWriter.hh>
+#include <set>
+
+#include "data/decoder.h"
+#include "data/forms/form_limits.h"
+
+namespace inkmend {
+namespace {
+
+using Object = QPDFObjectHandle;
+using Widget = QPDFFormFieldObjectHelper;
+
+constexpr int kDeepestField = 64;  // parents may form a loop
+
+int integer_or_zero(Object value) { return value.isInteger() ? value.getIntValueAsInt() : 0; }
+int flags_of(Object annotation) { return integer_or_zero(annotation.getKey("/F")); }
+
+cv::Rect2d rectangle_of(Object array) {
+  const Object::Rectangle r = array.getArrayAsRectangle();
+  return {cv::Point2d(r.llx, r.lly), cv::Point2d(r.urx, r.ury)};
+}
+
+// From the page's own coordinates to points from the top left of what is shown.
+class PageView {
+ public:
+  explicit PageView(QPDFPageObjectHelper& page)
+      : shown_(rectangle_of(page.getCropBox()) & rectangle_of(page.getMediaBox())),
+        quarter_turns_((integer_or_zero(page.getAttribute("/Rotate", false)) / 90 % 4 + 4) % 4) {
+    if (shown_.empty()) shown_ = {0, 0, 612, 792};  // as viewers have it
+  }
+
+  cv::Rect2d place(Object widget) const {
+    cv::Rect2d box = rectangle_of(widget.getKey("/Rect")) & shown_;
+    box = {box.x - shown_.x, shown_.br().y - box.br().y, box.width, box.height};
+    cv::Size2d page = shown_.size();
+    for (int turn = 0; turn < quarter_turns_; ++turn) {
+      box = {page.height - box.br().y, box.x, box.height, box.width};
+      std::swap(page.width, page.height);
+    }
+    return box;
+  }
+
+ private:
+  cv::Rect2d shown_;
+  int quarter_turns_;
+};
+
+// Whether the widget is one that shows a value, at a size that can hold any.
+bool shows_value(Widget& widget, cv::Rect2d box) {
+  return !widget.getFieldType().empty() && !widget.isPushbutton() &&
+         !(flags_of(widget.getObjectHandle()) & an_hidden) && std::min(box.width, box.height) >= kLeastFieldPoints;
+}
+
+bool is_read_only(Widget& widget) { return widget.getFlags() & ff_all_read_only; }
+
+// An empty read-only field, or one with a script that calculates it, is filled in by the viewer.
+bool is_constant(Widget& widget) {
+  Object value = widget.getValue();
+  const bool has_value = value.isName() ? value.getName() != "/Off" : !widget.getValueAsString().empty();
+  return is_read_only(widget) && has_value && widget.getInheritableFieldValue("/AA").getKeyIfDict("/C").isNull();
+}
+
+Field field_of(Widget& widget) {
+  Field field{.name = widget.getFullyQualifiedName(), .label = widget.getInheritableFieldValueAsString("/TU")};
+  if (widget.getFieldType() == "/Btn") {
+    field.kind = FieldKind::kCheck;
+    return field;
+  }
+  const int quadding = widget.getQuadding();
+  if (quadding == 1 || quadding == 2) field.justification = static_cast<Justification>(quadding);
+  if (!widget.isText()) return field;
+  const int length = integer_or_zero(widget.getInheritableFieldValue("/MaxLen"));
+  field.max_length = length > 0 && length <= kMaxFieldLength ? length : 0;
+  field.multiline = widget.getFlags() & ff_tx_multiline;
+  if ((widget.getFlags() & ff_tx_comb) && field.max_length > 0 && !field.multiline) field.kind = FieldKind::kComb;
+  return field;
+}
+
+std::string state_when_ticked(Object widget) {
+  Object states = widget.getKey("/AP").getKeyIfDict("/N");
+  if (!states.isDictionary()) return {};
+  for (const std::string& state : states.getKeys()) {
+    if (state != "/Off") return state;
+  }
+  return {};
+}
+
+// Boxes exclude each other if they share a name, but for an index as in "status[2]", and differ in what a tick means.
+void group_check_boxes(PlacedFields& fields, const std::vector<std::string>& states) {
+  std::map<std::string, std::map<size_t, std::string>> namesakes;
+  for (size_t i = 0; i < fields.size(); ++i) {
+    const Field& field = fields[i].field;
+    if (field.kind != FieldKind::kCheck) continue;
+    namesakes[field.name.ends_with(']') ? field.name.substr(0, field.name.rfind('[')) : field.name][i] = states[i];
+  }
+  for (const auto& [name, boxes] : namesakes) {
+    std::set<std::string> meanings;
+    for (const auto& box : boxes) meanings.insert(box.second);
+    if (meanings.size() < 2) continue;
+    for (const auto& box : boxes) fields[box.first].field.group = name;
+  }
+}
+
+// Leaves an appearance its border and ground.
+struct WithoutValue final : Object::TokenFilter {
+  bool in_text = false;
+
+  void handleToken(const QPDFTokenizer::Token& token) override {
+    if (token.isWord("BT")) in_text = true;
+    if (token.isWord("Do")) {
+      write("MP");  // takes the picture's name, and draws nothing
+    } else if (!in_text) {
+      writeToken(token);
+    }
+    if (token.isWord("ET")) in_text = false;
+  }
+};
+
+void erase_value(Widget& widget) {
+  Object object = widget.getObjectHandle();
+  Object appearance = object.getKey("/AP").getKeyIfDict("/N");
+  if (widget.getFieldType() == "/Btn") {
+    object.replaceKey("/AS", Object::newName("/Off"));
+  } else if (appearance.isStream() && !widget.isChoice()) {
+    std::string drawing;
+    Pl_String sink("appearance", nullptr, drawing);
+    WithoutValue filter;
+    appearance.filterAsContents(&filter, &sink);
+    appearance.replaceStreamData(drawing, Object::newNull(), Object::newNull());
+  } else {
+    object.removeKey("/AP");  // Poppler then draws the border
+  }
+  for (int depth = 0; depth < kDeepestField && object.isDictionary(); ++depth, object = object.getKey("/Parent")) {
+    for (const char* key : {"/V", "/DV", "/RV", "/I", "/Opt"}) object.removeKey(key);
+  }
+}
+
+// Comments, typed notes and drawn signatures are someone's entries, and go with the widgets that do not print.
+void keep_printed_widgets(QPDFPageObjectHelper& page) {
+  Object printed = Object::newArray();
+  for (auto& annotation : page.getAnnotations("/Widget")) {
+    Object widget = annotation.getObjectHandle();
+    const int flags = flags_of(widget);
+    if (!(flags & an_print)) continue;
+    widget.replaceKey("/F", Object::newInteger(flags & ~an_no_view));
+    printed.appendItem(widget);
+  }
+  page.getObjectHandle().replaceKey("/Annots", printed);
+}
+
+// Layers may be meant only for the screen, or only for paper.
+void show_printed_layers(QPDF& pdf) {
+  Object properties = pdf.getRoot().getKey("/OCProperties");
+  Object shown = properties.getKeyIfDict("/D"), layers = properties.getKeyIfDict("/OCGs");
+  if (!shown.isDictionary() || !layers.isArray()) return;
+  std::map<QPDFObjGen, std::string> states;
+  for (const char* state : {"/ON", "/OFF"}) {
+    for (Object& layer : shown.getKey(state).getArrayAsVector()) states[layer.getObjGen()] = state;
+    shown.replaceKey(state, Object::newArray());
+  }
+  for (Object& layer : layers.getArrayAsVector()) {
+    Object on_paper = layer.getKeyIfDict("/Usage").getKeyIfDict("/Print").getKeyIfDict("/PrintState");
+    const std::string state = on_paper.isName() ? on_paper.getName() : states[layer.getObjGen()];
+    if (state == "/ON" || state == "/OFF") shown.getKey(state).appendItem(layer);
+  }
+}
+
+struct PlacedWidget {
+  Widget widget;
+  size_t page;
+  cv::Rect2d points;
+};
+
+std::vector<PlacedWidget> find_widgets(std::vector<QPDFPageObjectHelper>& pages) {
+  std::vector<PlacedWidget> found;
+  // Programs that save a form often leave /AcroForm incomplete, so the pages are asked.
+  for (size_t page = 0; page < pages.size(); ++page) {
+    const PageView view(pages[page]);
+    for (auto& annotation : pages[page].getAnnotations("/Widget")) {
+      Widget widget(annotation.getObjectHandle());
+      const cv::Rect2d points = view.place(widget.getObjectHandle());
+      if (shows_value(widget, points)) found.push_back({widget, page, points});
+      require_at_most(found.size(), kMaxFormFields, "fields");
+    }
+  }
+  // Where nothing can be edited, the form was filled in and then locked.
+  if (!std::all_of(found.begin(), found.end(), [](PlacedWidget& w) { return is_read_only(w.widget); })) {
+    std::erase_if(found, [](PlacedWidget& w) { return is_constant(w.widget); });
+  }
+  return found;
+}
+
+EmptiedPdf take_apart(QPDF& pdf) {
+  if (Object dynamic = pdf.getRoot().getKey("/NeedsRendering"); dynamic.isBool() && dynamic.getBoolValue()) {
+    throw std::runtime_error(
+        "it is a dynamic XFA form, which only Adobe Reader lays out; print it to a PDF from there");
+  }
+  std::vector<QPDFPageObjectHelper> pages = QPDFPageDocumentHelper(pdf).getAllPages();
+  std::vector<PlacedFields> fields(pages.size());
+  std::vector<std::vector<std::string>> states(pages.size());
+  for (PlacedWidget& found : find_widgets(pages)) {
+    fields[found.page].push_back({field_of(found.widget), found.points});
+    states[found.page].push_back(state_when_ticked(found.widget.getObjectHandle()));
+    erase_value(found.widget);
+  }
+  for (size_t page = 0; page < pages.size(); ++page) {
+    group_check_boxes(fields[page], states[page]);
+    keep_printed_widgets(pages[page]);
+  }
+  show_printed_layers(pdf);
+  return {bytes_of(pdf), std::move(fields)};
+}
+
+}  // namespace
+
+EmptiedPdf take_out_fields(std::string_view pdf) {
+  try {
+    QPDF document;
+    document.setSuppressWarnings(true);
+    document.processMemoryFile("PDF", pdf.data(), pdf.size());
+    return take_apart(document);
+  } catch (const QPDFExc& error) {
+    fail_as_damaged(error.getMessageDetail());
+  }
+}
+
+std::string bytes_of(QPDF& pdf) {
+  std::string bytes;
+  Pl_String sink("PDF", nullptr, bytes);
+  QPDFWriter writer(pdf);
+  writer.setOutputPipeline(&sink);
+  writer.setPreserveEncryption(false);
+  writer.setStreamDataMode(qpdf_s_preserve);
+  writer.setStaticID(true);
+  writer.write();
+  return bytes;
+}
+
+}  // namespace inkmend
