@@ -82,6 +82,7 @@ Sheets read_blank(const FormSource& source, double image_dpi) {
   }
   try {
     const MappedFile file(source.blank);
+    if (file.bytes().empty()) throw std::runtime_error("it is empty; copy it again");
     if (is_pdf(file.bytes())) return read_pdf(file.bytes(), source.dpi);
     return read_image(*open_raster(file), image_dpi, source.dpi);
   } catch (const std::exception& error) {

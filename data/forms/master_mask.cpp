@@ -63,7 +63,9 @@ cv::Mat lettering_on(const cv::Mat& dark, double dpi) {
 }  // namespace
 
 void whiten_paper(cv::Mat& blank, double dpi) {
-  const int paper = quantile(blank, 0.9) - grain_of(depth_below_paper(blank, dpi));
+  // Without grain, even a narrow white margin shows that the rest is tinted.
+  const int grain = grain_of(depth_below_paper(blank, dpi));
+  const int paper = quantile(blank, grain == 0 ? 0.99 : 0.9) - grain;
   if (paper > kDarkestTint) blank.convertTo(blank, CV_8U, 255.0 / paper);
 }
 

@@ -100,7 +100,7 @@ std::string PdfDrawing::pdf(const std::string& title) const {
       false);
   pdf.getRoot().replaceKey("/AcroForm", add(fmt::format("/Fields {} /DR {}", roots.unparse(), resources)));
   pdf.getTrailer().replaceKey("/Info", add("/Title " + pdf_text(title)));
-  return bytes_of(pdf);
+  return saved_pdf(pdf);
 }
 
 }  // namespace inkmend

@@ -93,19 +93,26 @@ std::string state_when_ticked(Object widget) {
   return {};
 }
 
-// Boxes exclude each other if they share a name, but for an index as in "status[2]", and differ in what a tick means.
+std::string without_index(const std::string& name) {
+  return name.ends_with(']') ? name.substr(0, name.rfind('[')) : name;
+}
+
+// Boxes exclude each other if they share a name, but for an index as in "status[2]", and a tick means something else in
+// each. Layout programs spread such boxes over several parents, so the name's last part is tried as well.
 void group_check_boxes(PlacedFields& fields, const std::vector<std::string>& states) {
-  std::map<std::string, std::map<size_t, std::string>> namesakes;
-  for (size_t i = 0; i < fields.size(); ++i) {
-    const Field& field = fields[i].field;
-    if (field.kind != FieldKind::kCheck) continue;
-    namesakes[field.name.ends_with(']') ? field.name.substr(0, field.name.rfind('[')) : field.name][i] = states[i];
-  }
-  for (const auto& [name, boxes] : namesakes) {
-    std::set<std::string> meanings;
-    for (const auto& box : boxes) meanings.insert(box.second);
-    if (meanings.size() < 2) continue;
-    for (const auto& box : boxes) fields[box.first].field.group = name;
+  for (const bool by_last_part : {false, true}) {
+    std::map<std::string, std::vector<size_t>> namesakes;
+    for (size_t i = 0; i < fields.size(); ++i) {
+      const std::string& name = fields[i].field.name;
+      if (fields[i].field.kind != FieldKind::kCheck || (by_last_part && !name.ends_with(']'))) continue;
+      namesakes[without_index(by_last_part ? name.substr(name.rfind('.') + 1) : name)].push_back(i);
+    }
+    for (const auto& [name, boxes] : namesakes) {
+      std::set<std::string> meanings;
+      for (const size_t box : boxes) meanings.insert(states[box]);
+      if (meanings.size() < 2 || (by_last_part && meanings.size() < boxes.size())) continue;
+      for (const size_t box : boxes) fields[box].field.group = without_index(fields[boxes[0]].field.name);
+    }
   }
 }
 
@@ -127,15 +134,15 @@ struct WithoutValue final : Object::TokenFilter {
 void erase_value(Widget& widget) {
   Object object = widget.getObjectHandle();
   Object appearance = object.getKey("/AP").getKeyIfDict("/N");
-  if (widget.getFieldType() == "/Btn") {
-    object.replaceKey("/AS", Object::newName("/Off"));
-  } else if (appearance.isStream() && !widget.isChoice()) {
+  const bool is_box = widget.getFieldType() == "/Btn";
+  if (is_box) object.replaceKey("/AS", Object::newName("/Off"));
+  if (appearance.isStream() && !is_box && !widget.isChoice()) {
     std::string drawing;
     Pl_String sink("appearance", nullptr, drawing);
     WithoutValue filter;
     appearance.filterAsContents(&filter, &sink);
     appearance.replaceStreamData(drawing, Object::newNull(), Object::newNull());
-  } else {
+  } else if (!is_box || appearance.isStream()) {
     object.removeKey("/AP");  // Poppler then draws the border
   }
   for (int depth = 0; depth < kDeepestField && object.isDictionary(); ++depth, object = object.getKey("/Parent")) {
@@ -199,14 +206,15 @@ std::vector<PlacedWidget> find_widgets(std::vector<QPDFPageObjectHelper>& pages)
 }
 
 EmptiedPdf take_apart(QPDF& pdf) {
-  if (Object dynamic = pdf.getRoot().getKey("/NeedsRendering"); dynamic.isBool() && dynamic.getBoolValue()) {
+  std::vector<QPDFPageObjectHelper> pages = QPDFPageDocumentHelper(pdf).getAllPages();
+  std::vector<PlacedWidget> widgets = find_widgets(pages);
+  if (widgets.empty() && pdf.getRoot().getKey("/NeedsRendering").unparseResolved() == "true") {
     throw std::runtime_error(
         "it is a dynamic XFA form, which only Adobe Reader lays out; print it to a PDF from there");
   }
-  std::vector<QPDFPageObjectHelper> pages = QPDFPageDocumentHelper(pdf).getAllPages();
   std::vector<PlacedFields> fields(pages.size());
   std::vector<std::vector<std::string>> states(pages.size());
-  for (PlacedWidget& found : find_widgets(pages)) {
+  for (PlacedWidget& found : widgets) {
     fields[found.page].push_back({field_of(found.widget), found.points});
     states[found.page].push_back(state_when_ticked(found.widget.getObjectHandle()));
     erase_value(found.widget);
@@ -216,7 +224,7 @@ EmptiedPdf take_apart(QPDF& pdf) {
     keep_printed_widgets(pages[page]);
   }
   show_printed_layers(pdf);
-  return {bytes_of(pdf), std::move(fields)};
+  return {saved_pdf(pdf), std::move(fields)};
 }
 
 }  // namespace
@@ -232,7 +240,7 @@ EmptiedPdf take_out_fields(std::string_view pdf) {
   }
 }
 
-std::string bytes_of(QPDF& pdf) {
+std::string saved_pdf(QPDF& pdf) {
   std::string bytes;
   Pl_String sink("PDF", nullptr, bytes);
   QPDFWriter writer(pdf);

@@ -19,6 +19,6 @@ struct EmptiedPdf {
 EmptiedPdf take_out_fields(std::string_view pdf);
 
 // Unencrypted, and the same for the same document.
-std::string bytes_of(QPDF& pdf);
+std::string saved_pdf(QPDF& pdf);
 
 }  // namespace inkmend

@@ -26,7 +26,7 @@ struct Choice {
 class Layout {
  public:
   PdfDrawing page{{612, 792}};
-  double y = 88;
+  double y = 60;  // under the title
 
   void heading(const std::string& title) {
     frame({kLeft, y, kWidth, 12}, 0.8);
@@ -153,6 +153,10 @@ void draw_activity(Layout& form) {
             {268, "actividad", "Descripción de la actividad principal", "text"},
             {112, "inicio_actividad", "Fecha de inicio", "date"},
             {88, "ejercicio", "Ejercicio fiscal", "year", 4}});
+  form.row({{84, "codigo_secundaria", "Código de actividad", "number", 4},
+            {268, "actividad_secundaria", "Descripción de la actividad secundaria", "text"},
+            {112, "inicio_secundaria", "Fecha de inicio", "date"},
+            {88, "empleados", "N.º de empleados", "number", 4}});
   form.choices("Obligaciones a cargo (marque todas las que correspondan)", "",
                {{"renta", "Impuesto sobre la renta"},
                 {"ventas", "Impuesto a las ventas"},
@@ -172,6 +176,9 @@ void draw_activity(Layout& form) {
             {164, "identificacion_representante", "Número de identificación tributaria", "identifier", 10},
             {36, "dv_representante", "DV", "check_digit", 1},
             {104, "fecha_poder", "Fecha de nombramiento", "date"}});
+  form.row({{288, "direccion_representante", "Dirección", "address"},
+            {132, "ciudad_representante", "Ciudad o municipio", "city"},
+            {132, "telefono_representante", "Teléfono", "phone"}});
   form.choices("Calidad en que actúa (marque una sola casilla)", "calidad",
                {{"titular", "Titular"},
                 {"legal", "Representante legal"},
@@ -203,10 +210,10 @@ void draw_instructions(Layout& form) {
   form.page.write({kLeft, y}, "INSTRUCCIONES", {.size = 6.5, .bold = true});
   form.small_print(
       {kLeft, y + 9},
-      {"Casillas 1 y 2. Escriba un dígito en cada espacio, sin puntos ni guiones. El dígito de verificación (DV)",
+      {"Casillas 2 y 3. Escriba un dígito en cada espacio, sin puntos ni guiones. El dígito de verificación (DV)",
        "figura en su constancia de inscripción; si aún no la tiene, lo asignará la oficina receptora.",
-       "Casillas 7 a 16. Copie los datos tal como aparecen en el documento de identidad, con sus tildes.",
-       "Casillas 17 y 18. La razón social es la del acta de constitución; el nombre comercial, el del rótulo.",
+       "Casillas 8 a 17. Copie los datos tal como aparecen en el documento de identidad, con sus tildes.",
+       "Casillas 18 y 19. La razón social es la del acta de constitución; el nombre comercial, el del rótulo.",
        "Sección II. No se admiten apartados postales como domicilio fiscal."});
   form.small_print(
       {kLeft + 284, y + 9},
@@ -223,7 +230,6 @@ void draw_instructions(Layout& form) {
 PdfDrawing draw() {
   Layout form;
   draw_title(form.page);
-  form.y = 60;
   form.frame({kLeft, form.y, kWidth, 20}, kTint);
   form.small_print({kLeft + 4, form.y + 8.5},
                    {"Lea las instrucciones al pie antes de comenzar. Llene el formulario a máquina o con letra de "
