@@ -1,8 +1,8 @@
 #include "cli/device_choice.h"
 #include "experiments/config/config.h"
 #include "experiments/progress.h"
+#include "experiments/restoration/form_choice.h"
 #include "experiments/restoration/restore_files.h"
-#include "experiments/training/run_folder.h"
 #include "kernels/core/error.h"
 #include "nn/model_file.h"
 
@@ -17,6 +17,9 @@ class Restore : public Command {
             {{"INPUT", &inputs_, "Images, PDFs, or folders of them", "", true},
              {"--model", &model_, "A safetensors file, or a finished run's folder", "FILE", true},
              {"--out", &out_, "Receives a PNG for each page, named as its input", "DIR", true},
+             {"--form", &form_, "Align the pages to this blank, and not to the one that the model carries", "BLANK"},
+             {"--fields", &fields_, "A YAML file that names the fields of that blank", "FILE"},
+             {"--exact-fusion", &exact_fusion_, "Fuse forms as published, which erases all ink outside the fields"},
              {"--config", &config_, "Describes weights that were made elsewhere", "CONFIG"},
              {"--tile", &tile_, "The side of a tile; 0 takes whole pages. Default: the training patch", "N"},
              device_.device_argument(),
@@ -26,24 +29,38 @@ class Restore : public Command {
   ModelDescription describe(const ModelFile& file) const {
     if (!config_.empty()) {
       const Config config = load_config(config_);
-      return {config.model, config.trainer.patch, ""};
+      return {config.model, config.trainer.patch, "", file.description ? file.description->form : ""};
     }
     if (!file.description) fail("{}: does not say which model it is; describe that with --config CONFIG", model_);
     return *file.description;
   }
 
+  std::optional<Form> choose_form(const ModelDescription& description) const {
+    const Signature signature = signature_of(description.spec);
+    if (form_.empty()) {
+      if (!fields_.empty()) fail("--fields describes the blank of --form; give that too");
+      if (description.form.empty() && !signature.needs_form && !exact_fusion_) return {};
+      return form_of(description, model_);
+    }
+    if (signature.input_channels != 1) fail("{}: takes colour pages, but forms are restored in grey", model_);
+    FormSource source{form_, fields_};
+    if (!description.form.empty()) source.dpi = form_of(description, model_).dpi;
+    return open_form(source);
+  }
+
   void run() override {
-    if (std::filesystem::is_directory(model_)) model_ = std::filesystem::path(model_) / kModelName;
+    model_ = model_file_at(model_);
     const ModelFile file = read_model_file(model_);
     const ModelDescription description = describe(file);
-    require_page_model(description.spec);
+    const std::optional<Form> form = choose_form(description);
     const OutputPlan plan = plan_outputs(std::vector<std::filesystem::path>(inputs_.begin(), inputs_.end()), out_);
 
     const std::unique_ptr<Device> device = device_.open();
     Model model(*device, description.spec, 0);
     set_weights_from(model_, file.weights, model);
     Restorer restorer(model, tile_.value_or(description.patch));
-    const std::vector<std::string> outcomes = restore_files(plan.pages, restorer);
+    const std::vector<std::string> outcomes =
+        restore_files(plan.pages, restorer, {form ? &*form : nullptr, exact_fusion_});
 
     for (size_t i = 0; i < outcomes.size(); ++i) {
       if (outcomes[i].empty()) fmt::print("{}\n", plan.pages[i].output.string());
@@ -52,7 +69,8 @@ class Restore : public Command {
   }
 
   std::vector<std::string> inputs_;
-  std::string model_, out_, config_;
+  std::string model_, out_, config_, form_, fields_;
+  bool exact_fusion_ = false;
   std::optional<int> tile_;
   DeviceChoice device_;
 };

@@ -75,10 +75,11 @@ double ssim_sum(const cv::Mat& a, const cv::Mat& b) {
 
 }  // namespace
 
-std::optional<double> psnr(const cv::Mat& restored, const cv::Mat& clean) {
-  const double squared_error = cv::norm(restored, clean, cv::NORM_L2SQR);
+std::optional<double> psnr(const cv::Mat& restored, const cv::Mat& clean, const cv::Mat& region) {
+  const double squared_error = cv::norm(restored, clean, cv::NORM_L2SQR, region);
   if (squared_error == 0) return std::nullopt;
-  return 10 * std::log10(255.0 * 255 * static_cast<double>(clean.total()) * clean.channels() / squared_error);
+  const double pixels = region.empty() ? static_cast<double>(clean.total()) : cv::countNonZero(region);
+  return 10 * std::log10(255.0 * 255 * pixels * clean.channels() / squared_error);
 }
 
 std::optional<double> ssim(const cv::Mat& restored, const cv::Mat& clean) {

@@ -26,6 +26,14 @@ cv::Mat darker_than_surroundings(const cv::Mat& grey) {
   return ink;
 }
 
+cv::Mat inside(const InkMasks& ink, const cv::Mat& mask) { return ink.region.empty() ? mask : mask & ink.region; }
+
+std::optional<double> share_found(const InkMasks& ink, const cv::Mat& among) {
+  const double count = cv::countNonZero(among);
+  if (count == 0) return std::nullopt;
+  return cv::countNonZero(ink.found & among) / count;
+}
+
 // Whole blocks only, as in DIBCO's tool.
 int count_mixed_blocks(const cv::Mat& truth) {
   constexpr int kSide = 8;
@@ -55,15 +63,12 @@ double distortion_at(const cv::Mat& truth, int y, int x, const Weights& weights)
 }
 
 std::optional<double> distortion_per_block(const InkMasks& ink, const Weights& weights) {
-  const int blocks = count_mixed_blocks(ink.truth);
+  const int blocks = count_mixed_blocks(inside(ink, ink.truth));
   if (blocks == 0) return std::nullopt;
+  std::vector<cv::Point> errors;
+  cv::findNonZero(inside(ink, ink.found != ink.truth), errors);
   double sum = 0;
-  for (int y = 0; y < ink.truth.rows; ++y) {
-    const uint8_t *found = ink.found.ptr(y), *truth = ink.truth.ptr(y);
-    for (int x = 0; x < ink.truth.cols; ++x) {
-      if (found[x] != truth[x]) sum += distortion_at(ink.truth, y, x, weights);
-    }
-  }
+  for (const cv::Point& error : errors) sum += distortion_at(ink.truth, error.y, error.x, weights);
   return sum / cv::sum(weights)[0] / blocks;
 }
 
@@ -85,9 +90,20 @@ cv::Mat binarise_by_otsu(const cv::Mat& page) {
 }
 
 std::optional<double> f_measure(const InkMasks& ink) {
-  const double true_ink = cv::countNonZero(ink.truth);
+  const cv::Mat found = inside(ink, ink.found), truth = inside(ink, ink.truth);
+  const double true_ink = cv::countNonZero(truth);
   if (true_ink == 0) return std::nullopt;
-  return 2.0 * cv::countNonZero(ink.found & ink.truth) / (true_ink + cv::countNonZero(ink.found));
+  return 2.0 * cv::countNonZero(found & truth) / (true_ink + cv::countNonZero(found));
+}
+
+std::optional<double> marks_kept(const InkMasks& ink, const cv::Mat& printed) {
+  return share_found(ink, ink.truth & ~(printed | ink.region));
+}
+
+std::optional<double> false_ink(const InkMasks& ink) {
+  cv::Mat near_ink;
+  cv::dilate(ink.truth, near_ink, cv::Mat::ones(5, 5, CV_8U));
+  return share_found(ink, ~near_ink);
 }
 
 std::optional<double> drd(const InkMasks& ink) {

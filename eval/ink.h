@@ -10,8 +10,9 @@ namespace inkmend {
 
 // Two 8-bit masks of one size: 255 on ink, 0 on paper.
 struct InkMasks {
-  cv::Mat found;  // on the restored page
-  cv::Mat truth;  // on the clean page
+  cv::Mat found;     // on the restored page
+  cv::Mat truth;     // on the clean page
+  cv::Mat region{};  // a form's fields, to which the F-measure and the DRDs keep; empty for the whole page
 };
 
 InkMasks find_ink(const cv::Mat& restored, const cv::Mat& clean, InkRule rule);
@@ -24,5 +25,11 @@ std::optional<double> f_measure(const InkMasks& ink);
 // Distance-reciprocal distortion, with DIBCO's weights and with those of the tax-form paper.
 std::optional<double> drd(const InkMasks& ink);
 std::optional<double> drd_paper(const InkMasks& ink);
+
+// Of the true ink that is neither in the region nor `printed` on the blank form, the share that is found.
+std::optional<double> marks_kept(const InkMasks& ink, const cv::Mat& printed);
+
+// Of the paper that is over two pixels from any true ink, the share that is found to be ink.
+std::optional<double> false_ink(const InkMasks& ink);
 
 }  // namespace inkmend

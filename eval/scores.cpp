@@ -6,27 +6,35 @@
 #include <stdexcept>
 #include <vector>
 
+#include "data/forms/form.h"
 #include "eval/fidelity.h"
 #include "eval/ink.h"
 #include "eval/strokes.h"
 
 namespace inkmend {
 
-PageScores score_page(const cv::Mat& restored, const cv::Mat& clean, InkRule rule) {
+PageScores score_page(const cv::Mat& restored, const cv::Mat& clean, InkRule rule,
+                      const std::optional<FormTruth>& form) {
   const bool is_page = !clean.empty() && (clean.type() == CV_8UC1 || clean.type() == CV_8UC3);
   if (!is_page || restored.size() != clean.size() || restored.type() != clean.type()) {
     throw std::runtime_error(
         fmt::format("cannot score {}x{}x{} against {}x{}x{}; give 8-bit pages of one size and colour", restored.cols,
                     restored.rows, restored.channels(), clean.cols, clean.rows, clean.channels()));
   }
-  const InkMasks ink = find_ink(restored, clean, rule);
-  return {.psnr = psnr(restored, clean),
-          .ssim = ssim(restored, clean),
-          .f_measure = f_measure(ink),
-          .drd = drd(ink),
-          .drd_paper = drd_paper(ink),
-          .bf1 = bf1(ink),
-          .cldice = cldice(ink)};
+  InkMasks ink = find_ink(restored, clean, rule);
+  if (form) ink.region = form->mask == kEditable;
+  PageScores scores{.psnr = psnr(restored, clean),
+                    .ssim = ssim(restored, clean),
+                    .f_measure = f_measure(ink),
+                    .drd = drd(ink),
+                    .drd_paper = drd_paper(ink),
+                    .bf1 = bf1(ink),
+                    .cldice = cldice(ink)};
+  if (!form) return scores;
+  scores.field_psnr = psnr(restored, clean, ink.region);
+  scores.marks_kept = marks_kept(ink, find_ink(form->blank, clean, rule).found);
+  scores.false_ink = false_ink(ink);
+  return scores;
 }
 
 Summary summarise(std::span<const PageScores> pages, const Measure& measure) {

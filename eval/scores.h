@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "data/pairs.h"
+
 namespace inkmend {
 
 // A measure is empty where its formula divides by zero.
@@ -17,6 +19,8 @@ struct PageScores {
   std::optional<double> drd_paper;
   std::optional<double> bf1;  // 0 to 1; empty if the clean page has no ink
   std::optional<double> cldice;
+  // Only on forms.
+  std::optional<double> field_psnr{}, marks_kept{}, false_ink{};
 };
 
 struct Measure {
@@ -24,6 +28,7 @@ struct Measure {
   std::optional<double> PageScores::*score;
   bool higher_is_better;
   std::string_view why_left_out;  // completes "2 pages left out: …"
+  bool only_on_forms = false;
 };
 
 inline constexpr std::array kMeasures{
@@ -34,6 +39,9 @@ inline constexpr std::array kMeasures{
     Measure{"drd_paper", &PageScores::drd_paper, false, "no 8x8 block mixes ink and paper"},
     Measure{"bf1", &PageScores::bf1, true, "no ink on the clean page"},
     Measure{"cldice", &PageScores::cldice, true, "no ink on the clean page"},
+    Measure{"field_psnr", &PageScores::field_psnr, true, "identical to the clean page inside the fields", true},
+    Measure{"marks_kept", &PageScores::marks_kept, true, "no marks outside the fields", true},
+    Measure{"false_ink", &PageScores::false_ink, false, "no empty paper", true},
 };
 
 enum class InkRule {
@@ -42,7 +50,9 @@ enum class InkRule {
 };
 
 // Both images are 8-bit grey or both RGB, of one size. Threads may score different pages at once.
-PageScores score_page(const cv::Mat& restored, const cv::Mat& clean, InkRule rule = InkRule::kGlobal);
+// On a form, the F-measure and both DRDs are taken inside the fields.
+PageScores score_page(const cv::Mat& restored, const cv::Mat& clean, InkRule rule = InkRule::kGlobal,
+                      const std::optional<FormTruth>& form = {});
 
 struct Summary {
   std::optional<double> mean;  // over the pages that have the measure; empty if none has

@@ -3,6 +3,7 @@
 #include <glib.h>
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "data/transcript.h"
@@ -39,6 +40,17 @@ std::vector<std::u32string_view> split(std::u32string_view text, std::u32string_
     start = text.find_first_not_of(separators, end);
   }
   return parts;
+}
+
+std::vector<std::u32string> bare_words(std::string_view text) {
+  const std::u32string points = code_points(normalise_text(text, TextFolding::kUpperNoAccents));
+  std::vector<std::u32string> words;
+  for (std::u32string_view word : split(points, U" ")) {
+    while (!word.empty() && g_unichar_ispunct(word.front())) word.remove_prefix(1);
+    while (!word.empty() && g_unichar_ispunct(word.back())) word.remove_suffix(1);
+    if (!word.empty()) words.emplace_back(word);
+  }
+  return words;
 }
 
 // Levenshtein's table, a row at a time. A cell holds the edits in its upper half and how many of them are insertions
@@ -98,6 +110,13 @@ TextScores score_text(std::string_view read, std::string_view reference, TextFol
   return {.characters = count_edits(got, wanted),
           .words = count_edits(split(got, U" "), split(wanted, U" ")),
           .syllables = count_edits(split(got, kSyllableEnds), split(wanted, kSyllableEnds))};
+}
+
+Coverage word_coverage(std::string_view read, std::string_view reference) {
+  const std::vector<std::u32string> got = bare_words(read), wanted = bare_words(reference);
+  const std::set<std::u32string> seen(got.begin(), got.end());
+  return {std::count_if(wanted.begin(), wanted.end(), [&](const auto& word) { return seen.contains(word); }),
+          std::ssize(wanted)};
 }
 
 }  // namespace inkmend

@@ -48,4 +48,12 @@ std::string normalise_text(std::string_view text, TextFolding folding = TextFold
 // Normalises both UTF-8 texts and compares them.
 TextScores score_text(std::string_view read, std::string_view reference, TextFolding folding = TextFolding::kNone);
 
+struct Coverage {
+  int64_t found = 0, words = 0;
+};
+
+// How many of the reference's words were read anywhere at least once. Words are compared in upper case, without Latin
+// accents and without the punctuation around them.
+Coverage word_coverage(std::string_view read, std::string_view reference);
+
 }  // namespace inkmend

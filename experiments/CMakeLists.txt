@@ -2,12 +2,15 @@ include(${PROJECT_SOURCE_DIR}/third_party/experiments.cmake)
 
 inkmend_layer(experiments
   dataset.cpp environment.cpp file_lock.cpp progress.cpp results.cpp score_table.cpp scorer.cpp self_check.cpp
-  stored_file.cpp task_queue.cpp
+  stored_file.cpp task_queue.cpp word_coverage.cpp
   config/config.cpp config/entries.cpp config/reader.cpp
   report/html.cpp report/plot.cpp report/run_report.cpp
   restoration/output_plan.cpp restoration/restore_files.cpp restoration/restorer.cpp restoration/tiler.cpp
+  restoration/flattening.cpp restoration/form_choice.cpp restoration/form_job.cpp restoration/lost_ink.cpp
+  restoration/ink_response.cpp restoration/pipeline.cpp
   training/checkpoint.cpp training/fingerprint.cpp training/history.cpp training/loop.cpp training/metrics_log.cpp
-  training/run.cpp training/run_folder.cpp training/run_record.cpp training/stop_signals.cpp training/tensorboard.cpp)
+  training/run.cpp training/run_folder.cpp training/run_record.cpp training/stop_signals.cpp training/tensorboard.cpp
+  training/pooling.cpp training/testing.cpp)
 target_include_directories(inkmend_experiments SYSTEM PRIVATE ${BOOST_CRC_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(inkmend_experiments
   PUBLIC inkmend_nn inkmend_data inkmend_eval

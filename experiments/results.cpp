@@ -29,9 +29,9 @@ Json encode(const Reading& reading) {
   return json;
 }
 
-Json encode(const ScoredPage& page) {
+Json encode(const ScoredPage& page, const std::vector<Measure>& measures) {
   Json json{{"name", page.name}};
-  for (const Measure& measure : kMeasures) json[std::string(measure.name)] = number_or_null(page.image.*measure.score);
+  for (const Measure& measure : measures) json[std::string(measure.name)] = number_or_null(page.image.*measure.score);
   if (page.reading) json.update(encode(*page.reading));
   if (page.floor) json["floor"] = encode(*page.floor);
   return json;
@@ -39,7 +39,8 @@ Json encode(const ScoredPage& page) {
 
 Json encode(const ScoreSheet& sheet) {
   Json json{{"pages", sheet.size()}}, deviations, left_out, pages = Json::array();
-  for (const Measure& measure : kMeasures) {
+  const std::vector<Measure> measures = measures_of(sheet);
+  for (const Measure& measure : measures) {
     const std::string name(measure.name);
     const Summary summary = summarise(sheet, measure);
     json[name] = number_or_null(summary.mean);
@@ -48,7 +49,7 @@ Json encode(const ScoreSheet& sheet) {
   }
   if (const auto total = total_edits(sheet, &ScoredPage::reading)) json.update(encode(*total));
   if (const auto total = total_edits(sheet, &ScoredPage::floor)) json["floor"] = encode(*total);
-  for (const ScoredPage& page : sheet) pages.push_back(encode(page));
+  for (const ScoredPage& page : sheet) pages.push_back(encode(page, measures));
   json.update({{"std", deviations}, {"left_out", left_out}, {"per_page", pages}});
   return json;
 }
@@ -81,10 +82,14 @@ ScoreSheet decode(const Json& json) {
 }  // namespace
 
 ScoreTable tabulate(const Results& results) {
-  return tabulate(std::vector<ScoreColumn>{{"input", &results.input}, {"restored", &results.restored}});
+  std::vector<ScoreColumn> columns{{"input", &results.input}, {"restored", &results.restored}};
+  if (!results.blank.empty()) columns.insert(columns.begin(), {"blank", &results.blank});
+  return tabulate(columns);
 }
 
 void write_results(const std::filesystem::path& path, const Results& results) {
+  Json test{{"input", encode(results.input)}, {"restored", encode(results.restored)}};
+  if (!results.blank.empty()) test["blank"] = encode(results.blank);
   write_json_file(path, kFormat,
                   {{"model", results.model},
                    {"device", results.device},
@@ -93,7 +98,7 @@ void write_results(const std::filesystem::path& path, const Results& results) {
                    {"epochs", results.epochs},
                    {"kept_epoch", results.kept_epoch},
                    {"train_seconds", results.train_seconds},
-                   {"test", {{"input", encode(results.input)}, {"restored", encode(results.restored)}}}});
+                   {"test", test}});
 }
 
 Results read_results(const std::filesystem::path& path) {
@@ -106,7 +111,8 @@ Results read_results(const std::filesystem::path& path) {
                    .kept_epoch = json.at("kept_epoch"),
                    .train_seconds = json.at("train_seconds"),
                    .input = decode(json.at("test").at("input")),
-                   .restored = decode(json.at("test").at("restored"))};
+                   .restored = decode(json.at("test").at("restored")),
+                   .blank = json.at("test").contains("blank") ? decode(json.at("test").at("blank")) : ScoreSheet{}};
   });
 }
 

@@ -11,6 +11,7 @@ struct Results {
   int kept_epoch = 0;  // whose weights are in the model file
   double train_seconds = 0;
   ScoreSheet input{}, restored{};  // the test pages before and after
+  ScoreSheet blank{};              // of forms: what the empty blank scores in their place
 };
 
 ScoreTable tabulate(const Results& results);

@@ -15,7 +15,7 @@ void add_image_row(ScoreTable& table, std::span<const ScoreColumn> columns, cons
     const Summary summary = summarise(*column.sheet, measure);
     row.push_back(format_score(measure.name, summary.mean));
     if (summary.pages > 1) row.back() += " ± " + format_score(measure.name, summary.deviation);
-    if (summary.left_out == 0) continue;
+    if (summary.left_out == 0 || (measure.only_on_forms && &column != &columns.back())) continue;
     table.notes.push_back(fmt::format("{}{}: {} left out: {}", measure.name,
                                       columns.size() > 1 ? " of " + column.title : "",
                                       counted(summary.left_out, "page"), measure.why_left_out));
@@ -23,16 +23,20 @@ void add_image_row(ScoreTable& table, std::span<const ScoreColumn> columns, cons
 }
 
 void add_text_rows(ScoreTable& table, std::span<const ScoreColumn> columns, const TextScores& floor) {
-  std::vector<TextScores> totals;
+  std::vector<std::optional<TextScores>> totals;
   for (const ScoreColumn& column : columns) {
-    totals.push_back(total_edits(*column.sheet, &ScoredPage::reading).value_or(TextScores{}));
+    totals.push_back(total_edits(*column.sheet, &ScoredPage::reading));
   }
-  totals.push_back(floor);
+  totals.emplace_back(floor);
   for (auto& row : table.rows) row.emplace_back(&row == &table.rows.front() ? "clean (the floor)" : "-");
   for (const TextMeasure& measure : kTextMeasures) {
     std::vector<std::string>& row = table.rows.emplace_back(1, std::string(measure.name));
-    for (const TextScores& total : totals) {
-      const Edits& edits = total.*measure.edits;
+    for (const std::optional<TextScores>& total : totals) {
+      if (!total) {
+        row.emplace_back("-");
+        continue;
+      }
+      const Edits& edits = (*total).*measure.edits;
       row.push_back(fmt::format("{} (S {}, I {}, D {})", format_score(measure.name, edits.rate()), edits.substitutions,
                                 edits.insertions, edits.deletions));
     }
@@ -46,14 +50,17 @@ void add_text_rows(ScoreTable& table, std::span<const ScoreColumn> columns, cons
 
 std::string format_score(std::string_view measure, std::optional<double> score) {
   if (!score) return "-";
-  return fmt::format("{:.{}f}", *score, measure == "psnr" || measure.starts_with("drd") ? 3 : 4);
+  return fmt::format("{:.{}f}", *score,
+                     measure.ends_with("psnr") || measure.starts_with("drd") ? 3
+                     : measure == "false_ink"                                ? 5
+                                                                             : 4);
 }
 
 ScoreTable tabulate(std::span<const ScoreColumn> columns) {
   ScoreTable table;
   table.rows.emplace_back(1, "measure");
   for (const ScoreColumn& column : columns) table.rows[0].push_back(column.title);
-  for (const Measure& measure : kMeasures) add_image_row(table, columns, measure);
+  for (const Measure& measure : measures_of(*columns.back().sheet)) add_image_row(table, columns, measure);
   if (const auto floor = total_edits(*columns.back().sheet, &ScoredPage::floor)) add_text_rows(table, columns, *floor);
   return table;
 }

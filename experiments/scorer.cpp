@@ -1,5 +1,7 @@
 #include "experiments/scorer.h"
 
+#include <algorithm>
+
 #include "data/parallel.h"
 #include "data/transcript.h"
 #include "eval/ink.h"
@@ -10,21 +12,6 @@ namespace inkmend {
 namespace {
 
 namespace fs = std::filesystem;
-
-// All at once, so that a missing one is found before any page is read.
-std::vector<std::optional<std::string>> read_transcripts(const fs::path& source,
-                                                         const std::vector<PairLocation>& pairs) {
-  std::vector<std::optional<std::string>> texts(pairs.size());
-  if (source.empty()) return texts;
-  const bool is_folder = fs::is_directory(source);
-  if (!is_folder && pairs.size() > 1) {
-    fail("{}: is not a folder, and {} pages need a folder with NAME.txt for each", source.string(), pairs.size());
-  }
-  for (size_t i = 0; i < pairs.size(); ++i) {
-    texts[i] = is_folder ? read_transcript_of(source, pairs[i].name) : read_transcript(source);
-  }
-  return texts;
-}
 
 // A grey model is trained and scored against grey clean pages, however those are stored.
 PagePair read_in_colour_of_restored(const PairLocation& where) {
@@ -58,7 +45,7 @@ ScoredPage Scorer::score(const PagePair& pair) const {
 
 ScoredPage Scorer::score(const cv::Mat& version, const PagePair& pair, const ScoredPage& scored) const {
   const cv::Mat page = convert_colour(version, colour_for_channels(pair.clean.channels()));
-  return {scored.name, score_page(page, pair.clean, rule_), read(page, pair), scored.floor};
+  return {scored.name, score_page(page, pair.clean, rule_, pair.form), read(page, pair), scored.floor};
 }
 
 std::optional<Reading> Scorer::read(const cv::Mat& page, const PagePair& pair) const {
@@ -67,24 +54,47 @@ std::optional<Reading> Scorer::read(const cv::Mat& page, const PagePair& pair) c
   return Reading{text, score_text(text, *pair.text, folding_)};
 }
 
+std::vector<std::string> read_transcripts(const fs::path& source, const std::vector<std::string>& names,
+                                          const OcrSettings& ocr) {
+  const bool is_folder = fs::is_directory(source);
+  if (!is_folder && names.size() > 1) {
+    fail("{}: is not a folder, and {} pages need a folder with NAME.txt for each", source.string(), names.size());
+  }
+  std::vector<std::string> texts;
+  std::string joined;
+  for (const std::string& name : names) {
+    joined += texts.emplace_back(is_folder ? read_transcript_of(source, name) : read_transcript(source));
+  }
+  require_fitting_language(ocr, joined);
+  return texts;
+}
+
 ScoreSheet score_files(const fs::path& restored, const fs::path& clean, const fs::path& transcripts, InkRule rule,
                        const OcrSettings& ocr, bool otsu) {
   const std::vector<PairLocation> pairs = match_pairs(restored, clean);
-  const std::vector<std::optional<std::string>> texts = read_transcripts(transcripts, pairs);
-  std::string joined;
-  for (const std::optional<std::string>& text : texts) joined += text.value_or("");
-  require_fitting_language(ocr, joined);
+  std::vector<std::string> names, texts;
+  for (const PairLocation& pair : pairs) names.push_back(pair.name);
+  if (!transcripts.empty()) texts = read_transcripts(transcripts, names, ocr);
   const Scorer scorer(rule, transcripts.empty() ? std::nullopt : std::optional(ocr));
   ScoreSheet sheet(pairs.size());
   Progress progress("pages", std::ssize(pairs));
   for_each_in_parallel(static_cast<int>(pairs.size()), [&](int i) {
     PagePair pair = otsu ? read_pair(pairs[i], Colour::kGrey) : read_in_colour_of_restored(pairs[i]);
     if (otsu) pair.degraded = binarise_by_otsu(pair.degraded);
-    pair.text = texts[i];
+    if (!texts.empty()) pair.text = texts[i];
     sheet[i] = scorer.score(pair);
     progress.advance();
   });
   return sheet;
+}
+
+std::vector<Measure> measures_of(const ScoreSheet& sheet) {
+  std::vector<Measure> measures(kMeasures.begin(), kMeasures.end());
+  const auto is_form = [](const ScoredPage& page) { return page.image.false_ink.has_value(); };
+  if (std::none_of(sheet.begin(), sheet.end(), is_form)) {
+    std::erase_if(measures, [](const Measure& measure) { return measure.only_on_forms; });
+  }
+  return measures;
 }
 
 Summary summarise(const ScoreSheet& sheet, const Measure& measure) {

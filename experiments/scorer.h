@@ -48,10 +48,18 @@ class Scorer {
   TextFolding folding_ = TextFolding::kNone;
 };
 
+// The transcript of each name, from a folder or, for one name, a file. Throws if one is missing, or if the language
+// does not fit them.
+std::vector<std::string> read_transcripts(const std::filesystem::path& source, const std::vector<std::string>& names,
+                                          const OcrSettings& ocr);
+
 // Two files, or two folders paired by name, in parallel. `transcripts` is empty, a folder, or one page's text file.
 // With `otsu`, the restored pages are first made black and white, and compared in grey.
 ScoreSheet score_files(const std::filesystem::path& restored, const std::filesystem::path& clean,
                        const std::filesystem::path& transcripts, InkRule rule, const OcrSettings& ocr, bool otsu);
+
+// Those of kMeasures that apply: the ones for forms only if its pages are forms.
+std::vector<Measure> measures_of(const ScoreSheet& sheet);
 
 Summary summarise(const ScoreSheet& sheet, const Measure& measure);
 

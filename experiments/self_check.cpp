@@ -2,7 +2,7 @@
 
 #include "experiments/dataset.h"
 #include "experiments/restoration/restorer.h"
-#include "experiments/training/loop.h"
+#include "experiments/training/pooling.h"
 
 namespace inkmend {
 
@@ -12,9 +12,9 @@ model: {name: unet, width: 8, depth: 1}
 data: {kind: drawn, count: 4, width: 128, height: 96}
 train: {epochs: 1, steps_per_epoch: 60, batch: 4, patch: 32, lr: 2e-2})",
                                      "self-check");
-  const PairSet pages = load_dataset(config);
+  PairSet pages = load_dataset(config);
   Model model(device, config.model, config.trainer.seed);
-  const PagePool pool = pool_of(device, pages.train);
+  const PagePool pool = move_to_pool(model, pages.train);
   Validator validator(model, pool, config.trainer.batch, config.trainer.patch, 4, config.data.seed);
   const double loss_before = validator.loss();
   Trainer(model, pool, config.trainer).advance(config.schedule.steps());

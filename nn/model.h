@@ -13,10 +13,15 @@ class Parameters;
 
 // What a network takes and gives.
 struct Signature {
-  int input_channels = 1;   // of the degraded page: 1 or 3
-  int output_channels = 1;  // of the restored and the clean page
-  int side_multiple = 1;    // the height and width of a tile are multiples of this
-  bool needs_form = false;  // whether it also takes the blank form and its mask
+  int input_channels = 1;         // of the degraded page: 1 or 3
+  int output_channels = 1;        // of the restored and the clean page
+  int side_multiple = 1;          // the height and width of a tile are multiples of this
+  bool needs_form = false;        // whether it is trained with the blank form and its mask
+  bool sees_blank = false;        // whether the blank is an input of the network
+  bool fuses = false;             // whether the blank replaces its output outside the fields
+  bool learns_whole_page = true;  // otherwise its output there means nothing
+
+  int input_planes() const { return input_channels + (sees_blank ? 1 : 0); }
 };
 
 // Needs no device, so configs can be checked before any work.

@@ -71,7 +71,7 @@ ModelDescription read_description(const Json& metadata) {
   }
   const Json model = field("model");
   ModelDescription description{default_spec(model.at("name").get<std::string>()), field("patch").get<int>(),
-                               metadata.at("config").get<std::string>()};
+                               metadata.at("config").get<std::string>(), metadata.value("form", "")};
   if (description.patch < 1) fail("its patch size is {}", description.patch);
   for (const auto& item : model.items()) {
     if (item.key() == "name") continue;
@@ -133,6 +133,7 @@ void write_model_file(std::ostream& out, const ModelFile& file) {
                               {"model", model.dump()},
                               {"patch", std::to_string(file.description->patch)},
                               {"config", file.description->config}};
+    if (!file.description->form.empty()) header["__metadata__"]["form"] = file.description->form;
   }
   uint64_t offset = 0;
   for (const auto& [name, tensor] : file.weights) {
@@ -143,6 +144,7 @@ void write_model_file(std::ostream& out, const ModelFile& file) {
   std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const uint64_t header_bytes = text.size();
+  if (header_bytes > kMaxHeaderBytes) fail("the blank form is too large for a model file; use fewer of its pages");
   out.write(reinterpret_cast<const char*>(&header_bytes), sizeof header_bytes) << text;
   for (const auto& [name, tensor] : file.weights) {
     out.write(reinterpret_cast<const char*>(tensor.values.data()),

@@ -13,6 +13,7 @@ struct ModelDescription {
   ModelSpec spec;
   int patch = 0;       // the side of the training patches
   std::string config;  // the resolved config of the run, as YAML, for the record
+  std::string form{};  // the blank that it was trained on, packed; empty if its pages were no forms
 };
 
 struct ModelFile {

@@ -6,7 +6,8 @@
 
 namespace inkmend {
 
-// Images as float32 planes. Restoring has no `clean`, and only models that need a form have `blank` and `mask`.
+// Images as float32 planes. Only models that need a form have `blank` and `mask`. Restoring has only `degraded`, whose
+// last plane is the blank if the network sees that.
 struct Batch {
   int images = 0;
   Tensor degraded{}, clean{}, blank{}, mask{};

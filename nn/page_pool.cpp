@@ -24,7 +24,8 @@ void upload_planes(Device& device, const PageView& page, std::byte* to) {
 
 }  // namespace
 
-PagePool::PagePool(Device& device, std::span<const Example> examples) : size_(static_cast<int>(examples.size())) {
+PagePool::PagePool(Device& device, std::span<const Example> examples, const std::function<void(size_t example)>& copied)
+    : size_(static_cast<int>(examples.size())) {
   if (examples.empty()) fail("there are no pages to cut patches from");
   const Example& first = examples.front();
   format_ = {{.channels = first.degraded.channels},
@@ -33,11 +34,12 @@ PagePool::PagePool(Device& device, std::span<const Example> examples) : size_(st
              {.channels = first.mask.channels}};
 
   std::map<std::pair<const uint8_t*, int64_t>, int64_t> offset_of;  // examples share their blank and mask
-  std::vector<PageView> pages;
+  std::vector<std::vector<PageView>> new_pages;                     // of each example
   std::vector<PageEntry> entries;
   int64_t bytes = 0;
   for (const Example& example : examples) {
     PageEntry& entry = entries.emplace_back(PageEntry{{}, example.degraded.height, example.degraded.width});
+    std::vector<PageView>& pages = new_pages.emplace_back();
     for (int role = 0; role < kPageRoles; ++role) {
       const PageView page = roles(example)[role];
       const bool sized = page.height == entry.height && page.width == entry.width && bytes_of(page) > 0;
@@ -53,8 +55,11 @@ PagePool::PagePool(Device& device, std::span<const Example> examples) : size_(st
 
   entries_ = device.upload(entries);
   pixels_ = device.allocate_bulk(bytes + kPagePadding);
-  for (const PageView& page : pages) {
-    upload_planes(device, page, pixels_.get() + offset_of.at({page.pixels, bytes_of(page)}));
+  for (size_t example = 0; example < new_pages.size(); ++example) {
+    for (const PageView& page : new_pages[example]) {
+      upload_planes(device, page, pixels_.get() + offset_of.at({page.pixels, bytes_of(page)}));
+    }
+    if (copied) copied(example);
   }
 }
 

@@ -22,7 +22,8 @@ struct Example {
 class PagePool {
  public:
   // Copies the pixels. A page smaller than a patch is extended by repeating its last row and column.
-  PagePool(Device& device, std::span<const Example> examples);
+  // `copied` is told of each example that is done with, so that a large set need never be in memory twice.
+  PagePool(Device& device, std::span<const Example> examples, const std::function<void(size_t example)>& copied = {});
 
   int size() const { return size_; }
   const Example& format() const { return format_; }  // only its channel counts are set

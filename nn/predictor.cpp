@@ -14,13 +14,12 @@ struct Predictor::Parts {
 
 Predictor::Predictor(Model& model, TileBatch batch) : parts_(new Parts{model.device()}) {
   const Signature signature = model.signature();
-  if (signature.needs_form) fail("the model \"{}\" needs a blank form", model.spec().name);
   if (batch.height % signature.side_multiple != 0 || batch.width % signature.side_multiple != 0) {
     fail("a tile of {}x{} is no multiple of {}", batch.width, batch.height, signature.side_multiple);
   }
   const auto record = [&](Recorder& recorder) {
     Tape t(recorder, model.parameters().buffers());
-    const Tensor degraded = t.make({batch.count * signature.input_channels, batch.height, batch.width, 1}, DType::F32);
+    const Tensor degraded = t.make({batch.count * signature.input_planes(), batch.height, batch.width, 1}, DType::F32);
     const Tensor restored = model.network().restore(t, {.images = batch.count, .degraded = degraded}).value;
     parts_->degraded = Tensor::over(degraded.data, degraded.shape);
     parts_->restored = Tensor::over(restored.data, restored.shape);

@@ -18,8 +18,8 @@ class Predictor {
   Predictor(Model& model, TileBatch batch);
   ~Predictor();
 
-  // `degraded` is [count, input_channels, height, width] and `restored` [count, output_channels, height, width], with
-  // 0 black and 1 white. The output is not clamped.
+  // `degraded` is [count, input_planes, height, width] and `restored` [count, output_channels, height, width], with
+  // 0 black and 1 white. The output is neither clamped nor fused with a form.
   void run(std::span<const float> degraded, std::span<float> restored);
 
  private:

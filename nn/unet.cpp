@@ -70,7 +70,10 @@ class PlainUNet : public Network {
       : inputs_(settings.whole("in_channels", 1, most_inputs)), unet_(build(scope, settings, inputs_)) {}
 
   Signature signature() const override {
-    return {.input_channels = inputs_ == 3 ? 3 : 1, .side_multiple = unet_.side_multiple(), .needs_form = inputs_ == 2};
+    return {.input_channels = inputs_ == 3 ? 3 : 1,
+            .side_multiple = unet_.side_multiple(),
+            .needs_form = inputs_ == 2,
+            .sees_blank = inputs_ == 2};
   }
   Var restore(Tape& t, const Batch& batch) const override { return raw(t, batch); }
   void add_loss(Tape& t, const Batch& batch) const override { add_l1_loss(t, 1, raw(t, batch), batch.clean); }
@@ -100,24 +103,30 @@ class Hybrid final : public PlainUNet {
   Hybrid(const Scope& scope, const Settings& settings)
       : PlainUNet(scope, settings, 2),
         fusion_(settings.flag("fusion")),
+        whole_page_(settings.flag("whole_page")),
         ssim_weight_(settings.weight("ssim_weight")),
         content_weight_(settings.weight("content_weight")) {}
 
   Signature signature() const override {
     Signature signature = PlainUNet::signature();
     signature.needs_form = true;
+    signature.fuses = fusion_;
+    signature.learns_whole_page = whole_page_ || !fusion_;
     return signature;
   }
-  Var restore(Tape& t, const Batch& batch) const override {
-    return fusion_ ? fuse(t, raw(t, batch), batch.blank, batch.mask) : raw(t, batch);
-  }
   void add_loss(Tape& t, const Batch& batch) const override {
-    add_form_loss(t, ssim_weight_, content_weight_, raw(t, batch), batch.clean, fusion_ ? batch.blank : Tensor{},
-                  batch.mask);
+    const Var page = raw(t, batch);
+    if (!whole_page_) {
+      return add_form_loss(t, ssim_weight_, content_weight_, page, batch.clean, fusion_ ? batch.blank : Tensor{},
+                           batch.mask);
+    }
+    add_l1_loss(t, 1, page, batch.clean);
+    add_ssim_loss(t, ssim_weight_, page, batch.clean);
+    add_l1_loss(t, content_weight_, page, batch.clean, batch.mask, MaskRule::InFields);
   }
 
  private:
-  bool fusion_;
+  bool fusion_, whole_page_;
   double ssim_weight_, content_weight_;
 };
 
@@ -126,7 +135,9 @@ class Hybrid final : public PlainUNet {
 ModelKind unet_model() { return {{"unet", {{"in_channels", 1}, {"width", 32}, {"depth", 4}}}, construct<PlainUNet>}; }
 
 ModelKind hybrid_model() {
-  ModelSpec spec{"hybrid", {{"in_channels", 2}, {"fusion", true}, {"ssim_weight", 0.5}, {"content_weight", 2.0}}};
+  ModelSpec spec{
+      "hybrid",
+      {{"in_channels", 2}, {"fusion", true}, {"whole_page", false}, {"ssim_weight", 0.5}, {"content_weight", 2.0}}};
   spec.settings.merge(unet_model().defaults.settings);
   return {spec, construct<Hybrid>};
 }

@@ -32,13 +32,14 @@ std::string overview(const RunReport& report) {
 std::string page_table(const ScoreSheet& sheet) {
   const bool has_text = total_edits(sheet, &ScoredPage::reading).has_value();
   std::vector<std::vector<std::string>> rows{{"page"}};
-  for (const Measure& measure : kMeasures) rows[0].emplace_back(measure.name);
+  const std::vector<Measure> measures = measures_of(sheet);
+  for (const Measure& measure : measures) rows[0].emplace_back(measure.name);
   for (const TextMeasure& measure : kTextMeasures) {
     if (has_text) rows[0].emplace_back(measure.name);
   }
   for (const ScoredPage& page : sheet) {
     std::vector<std::string>& row = rows.emplace_back(1, page.name);
-    for (const Measure& measure : kMeasures) row.push_back(format_score(measure.name, page.image.*measure.score));
+    for (const Measure& measure : measures) row.push_back(format_score(measure.name, page.image.*measure.score));
     for (const TextMeasure& measure : kTextMeasures) {
       if (page.reading) row.push_back(format_score(measure.name, (page.reading->scores.*measure.edits).rate()));
     }
@@ -50,7 +51,8 @@ std::string scores(const Results& results) {
   const ScoreTable table = tabulate(results);
   std::string html = html_element("h2", "Scores on " + counted(std::ssize(results.input), "test page"));
   html += html_table(table.rows);
-  html += html_element("small", "Mean ± standard deviation over pages. For DRD and error rates, lower is better.");
+  html += html_element("small",
+                       "Mean ± standard deviation over pages. For DRD, false ink and error rates, lower is better.");
   for (const std::string& note : table.notes) html += html_element("small", note);
   html += "<details><summary>Each input page</summary>\n" + page_table(results.input) + "</details>\n";
   return html + "<details><summary>Each restored page</summary>\n" + page_table(results.restored) + "</details>\n";
@@ -81,7 +83,8 @@ cv::Rect telling_crop(const PagePair& pair) {
     for (const int left : tile_starts(pair.clean.cols, size.width)) {
       const cv::Rect crop({left, top}, size);
       cv::Scalar mean, contrast;
-      cv::meanStdDev(pair.clean(crop), mean, contrast);
+      // On a form, print is no writing.
+      cv::meanStdDev(pair.form ? cv::Mat(pair.form->blank(crop) - pair.clean(crop)) : pair.clean(crop), mean, contrast);
       const double interest = contrast[0] * cv::norm(degraded(crop), pair.clean(crop));
       if (interest > best_interest) {
         best = crop;

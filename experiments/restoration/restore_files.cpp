@@ -1,73 +1,70 @@
 #include "experiments/restoration/restore_files.h"
 
-#include <opencv2/core/utility.hpp>
+#include <opencv2/core.hpp>
 #include <optional>
-#include <utility>
 
+#include "data/alignment/aligner.h"
 #include "data/page_writer.h"
 #include "experiments/progress.h"
-#include "experiments/task_queue.h"
+#include "experiments/restoration/form_job.h"
+#include "kernels/core/error.h"
 
 namespace inkmend {
 namespace {
-
-constexpr int kMaxWriters = 8;
-constexpr size_t kMaxBytesWaitingToBeWritten = 128 << 20;
 
 // Keeps a file open from one of its pages to the next.
 class PageSource {
  public:
   Page read(const PlannedPage& page, Colour colour) {
-    if (page.index == 0 || !file_) {
+    if (!file_ || page.input != path_) {
       file_.reset();
-      file_.emplace(page.input);
+      file_.emplace(path_ = page.input);
     }
     return file_->read(page.index, colour);
   }
 
  private:
+  std::filesystem::path path_;
   std::optional<PageFile> file_;
 };
 
-template <class Work>
-void note_failure(std::string& failure, const std::string& prefix, const Work& work) {
-  try {
-    work();
-  } catch (const std::exception& error) {
-    failure = prefix + error.what();
-  }
+// The result shows the blank there, which would pass for fields left empty.
+void mention_unseen_fields(const std::string& scan, const FormPage& page, const cv::Mat& covered) {
+  const auto unseen = std::count_if(page.fields.begin(), page.fields.end(), [&](const Field& field) {
+    return cv::countNonZero(covered(field.box)) < field.box.area() * 9 / 10;
+  });
+  if (unseen > 0) say(fmt::format("{}: does not show all of {}.", scan, counted(unseen, "field")));
 }
 
 }  // namespace
 
-std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Restorer& restorer) {
-  std::vector<std::string> failures(pages.size());
-  const Colour colour = restorer.colour();
-  const int workers = std::min(cv::getNumberOfCPUs(), kMaxWriters);
-  PageSource source;
-  Page next;
-  TaskQueue reader(1), writers(workers);
-  const auto start_reading = [&](size_t i) {
-    if (i < pages.size())
-      reader.add([&, i] { note_failure(failures[i], "", [&] { next = source.read(pages[i], colour); }); });
-  };
+std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Restorer& restorer, const FormUse& use) {
+  const Signature signature = restorer.signature();
+  std::optional<Aligner> aligner;
+  if (use.form) aligner.emplace(*use.form);
+  std::vector<PageSource> sources(pages_at_once(aligner.has_value()));
 
-  Progress progress("pages", std::ssize(pages));
-  start_reading(0);
-  for (size_t i = 0; i < pages.size(); ++i) {
-    reader.wait();
-    Page page = std::exchange(next, {});
-    start_reading(i + 1);
-    if (!failures[i].empty()) continue;
-    note_failure(failures[i], pages[i].input.string() + ": ", [&] { page.pixels = restorer.restore(page.pixels); });
-    if (!failures[i].empty()) continue;
-    if (page.pixels.total() * page.pixels.elemSize() * workers > kMaxBytesWaitingToBeWritten) writers.wait();
-    writers.add([&, i, page] {
-      note_failure(failures[i], "", [&] { write_png(pages[i].output, page.pixels, page.dpi, kRestoredBy); });
-    });
-    progress.show(static_cast<int64_t>(i + 1));
-  }
-  writers.wait();
+  const auto start = [&](size_t i) -> PageJob {
+    const Page scan = sources[i % sources.size()].read(pages[i], colour_for_channels(signature.input_channels));
+    if (!aligner) return {scan.pixels, scan.dpi};
+    const Alignment found = aligner->align(scan.pixels);
+    if (!found.refusal.empty()) fail("{}: {}", describe(pages[i]), found.refusal);
+    const FormPage& page = use.form->pages[found.page];
+    mention_unseen_fields(describe(pages[i]), page, found.covered);
+    return form_job({found.pixels, page.blank, page.mask, use.form->dpi}, {signature, use.exact_fusion});
+  };
+  std::vector<std::string> failures(pages.size());
+  restore_each(
+      restorer, pages.size(),
+      {.unit = "pages",
+       .in_parallel = aligner.has_value(),
+       .start = start,
+       .deliver = [&](size_t i, const Page& page) { write_png(pages[i].output, page.pixels, page.dpi, kRestoredBy); },
+       .failed =
+           [&](size_t i, const std::string& error) {
+             const bool is_named = error.find(pages[i].input.string()) != error.npos;
+             failures[i] = is_named ? error : describe(pages[i]) + ": " + error;
+           }});
   return failures;
 }
 

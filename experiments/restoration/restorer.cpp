@@ -17,12 +17,6 @@ int64_t pixels_of(TileBatch batch) { return int64_t{batch.count} * batch.height 
 
 }  // namespace
 
-void require_page_model(const ModelSpec& spec) {
-  if (!signature_of(spec).needs_form) return;
-  fail("this {} also takes a blank form, and inkmend cannot read forms yet; use a unet with model.in_channels 1 or 3",
-       spec.name);
-}
-
 void set_weights_from(const std::filesystem::path& source, const NamedTensors& weights, Model& model) {
   try {
     model.set_weights(weights);
@@ -37,7 +31,6 @@ Restorer::Restorer(Model& model, int tile)
               .side_multiple = model.signature().side_multiple,
               .output_channels = model.signature().output_channels,
               .batch_pixels = model.device().kind() == DeviceKind::Cuda ? kGpuBatchPixels : kCpuBatchPixels} {
-  require_page_model(model.spec());
   const int multiple = tiling_.side_multiple;
   if (tile < 0 || tile % multiple != 0) {
     fail("--tile is {}, but this model needs a multiple of {}, such as {}, or 0 for whole pages", tile, multiple,

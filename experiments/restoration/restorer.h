@@ -8,9 +8,6 @@
 
 namespace inkmend {
 
-// Throws for a model that also takes a blank form.
-void require_page_model(const ModelSpec& spec);
-
 // Model::set_weights, with `source` named in its errors.
 void set_weights_from(const std::filesystem::path& source, const NamedTensors& weights, Model& model);
 
@@ -19,9 +16,9 @@ class Restorer {
   // A `tile` of 0 takes each page in one piece. Keeps a reference to the model.
   Restorer(Model& model, int tile);
 
-  Colour colour() const { return colour_for_channels(model_.signature().input_channels); }
+  Signature signature() const { return model_.signature(); }
 
-  // From 8-bit pixels in colour() to 8-bit pixels of the same size.
+  // From 8-bit pixels with a channel for each of the model's input planes, to 8-bit pixels of the same size.
   cv::Mat restore(const cv::Mat& page);
 
  private:

@@ -22,7 +22,7 @@ struct Tiling {
 // Where the tiles start along a side: every ⌊3·tile/4⌋ pixels, the last flush with the edge.
 std::vector<int> tile_starts(int side, int tile);
 
-// From 8-bit grey or RGB to float32, with 0 black and 1 white, not clamped.
+// From 8-bit channels to float32, with 0 black and 1 white, not clamped.
 // The count of a batch depends only on the size of its tiles, so a tile meets the same kernels wherever it lies.
 cv::Mat restore_tiled(const cv::Mat& page, const Tiling& tiling, const TileNetwork& network);
 

@@ -24,6 +24,7 @@ std::string fingerprint(const PairSet& pages) {
       for (const cv::Mat& page : {pair.degraded, pair.clean}) hash.add(page.data, page.total() * page.elemSize());
     }
   }
+  if (!pages.packed_form.empty()) hash.add(pages.packed_form);
   return hash.hex();
 }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "experiments/progress.h"
+#include "experiments/training/pooling.h"
 #include "experiments/training/stop_signals.h"
 #include "kernels/core/error.h"
 #include "kernels/core/program.h"
@@ -13,8 +14,6 @@ namespace {
 
 constexpr double kSecondsInChunk = 0.2;
 constexpr int64_t kStepsInShownLoss = 50;
-
-PageView view_of(const cv::Mat& page) { return {page.data, page.rows, page.cols, page.channels()}; }
 
 bool is_finite(const NamedTensors& tensors) {
   return std::all_of(tensors.begin(), tensors.end(), [](const auto& named) {
@@ -30,17 +29,10 @@ std::string describe_loss(const History& history) {
 
 }  // namespace
 
-PagePool pool_of(Device& device, const std::vector<PagePair>& pairs) {
-  std::vector<Example> examples;
-  examples.reserve(pairs.size());
-  for (const PagePair& pair : pairs) examples.push_back({view_of(pair.degraded), view_of(pair.clean)});
-  return {device, examples};
-}
-
-TrainingLoop::TrainingLoop(Model& model, const Config& config, const PairSet& pages)
+TrainingLoop::TrainingLoop(Model& model, const Config& config, PairSet& pages)
     : model_(model),
       config_(config),
-      train_pages_(pool_of(model.device(), pages.train)),
+      train_pages_(move_to_pool(model, pages.train)),
       trainer_(model, train_pages_, config.trainer) {
   say(fmt::format("A step holds {:.1f} MiB beside the weights and pages; activations are {}.",
                   static_cast<double>(trainer_.program().arena_bytes()) / (1 << 20),
@@ -49,7 +41,7 @@ TrainingLoop::TrainingLoop(Model& model, const Config& config, const PairSet& pa
     if (config.schedule.patience > 0) say("There are no validation pages, so train.patience has no effect.");
     return;
   }
-  val_pages_.emplace(pool_of(model.device(), pages.val));
+  val_pages_.emplace(move_to_pool(model, pages.val));
   validator_.emplace(model, *val_pages_, config.trainer.batch, config.trainer.patch, config.schedule.val_batches,
                      config.data.seed);
 }

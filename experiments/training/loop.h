@@ -8,13 +8,11 @@
 
 namespace inkmend {
 
-PagePool pool_of(Device& device, const std::vector<PagePair>& pairs);
-
 class TrainingLoop {
  public:
   // Plans all memory, so a model that does not fit throws before anything is written.
-  // Keeps references to the model and the config.
-  TrainingLoop(Model& model, const Config& config, const PairSet& pages);
+  // Keeps references to the model and the config, and takes the pixels of the training and validation pages.
+  TrainingLoop(Model& model, const Config& config, PairSet& pages);
 
   // Goes on from the checkpoint in `folder`, if there is one, until training is over, and returns the last checkpoint.
   // On SIGINT or SIGTERM it writes one and throws Interrupted.

@@ -5,11 +5,10 @@
 
 #include "experiments/config/config.h"
 #include "experiments/file_lock.h"
+#include "experiments/restoration/form_choice.h"
 #include "experiments/training/run_record.h"
 
 namespace inkmend {
-
-inline constexpr const char* kModelName = "model.safetensors";
 
 class RunFolder {
  public:

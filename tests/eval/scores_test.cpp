@@ -117,6 +117,7 @@ TEST_CASE("scores do not depend on grey being stored as RGB, on a transpose or o
     const PageScores scores = score_page(restored, clean), rgb = score_page(restored_rgb, clean_rgb);
     const PageScores turned = score_page(restored.t(), clean.t());
     for (const Measure& measure : kMeasures) {
+      if (measure.only_on_forms) continue;
       const double expected = (scores.*measure.score).value_or(NAN);
       check_near(rgb.*measure.score, expected, 1e-10);
       if (measure.name != "cldice") check_near(turned.*measure.score, expected, 1e-10);

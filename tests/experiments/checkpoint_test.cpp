@@ -8,7 +8,7 @@
 
 #include "data/atomic_file.h"
 #include "experiments/dataset.h"
-#include "experiments/training/loop.h"
+#include "experiments/training/pooling.h"
 #include "experiments/training/tensorboard.h"
 #include "tests/experiments/support.h"
 
@@ -32,9 +32,10 @@ TEST_CASE("checkpoint: 10 steps, a checkpoint and 10 more equal 20 steps, with t
   std::fill(config.trainer.rates.begin() + 15, config.trainer.rates.end(), 5e-3F);
   const ScratchFolder folder;
   Device device;
-  const PagePool pages = pool_of(device, load_dataset(config).train);
-
   Model model(device, config.model, 1), other_model(device, config.model, 2);
+  PairSet drawn = load_dataset(config);
+  const PagePool pages = move_to_pool(model, drawn.train);
+
   Trainer unbroken(model, pages, config.trainer), resumed(other_model, pages, config.trainer);
   unbroken.advance(10);
   write_checkpoint(folder / "c.h5", {.state = unbroken.state()});

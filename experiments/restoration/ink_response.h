@@ -1,0 +1,30 @@
+// How a scan shows ink: its level wherever the restored page, blurred as the scan is, has a given amount. Learnt from
+// the page itself, this allows for its blur, noise, contrast, thresholding and what remains of its misalignment.
+#pragma once
+#include <array>
+#include <opencv2/core/mat.hpp>
+
+namespace inkmend {
+
+class InkResponse {
+ public:
+  // `ink` runs from 0 on paper to 255, and `scan` is flattened. Tries blurs of `least_blur` pixels and more.
+  static InkResponse fit(const cv::Mat& ink, const cv::Mat& scan, double least_blur);
+
+  // The level that the ink explains at each pixel, less a margin of `deviations` or of `least_margin` levels.
+  cv::Mat level(double deviations = 0, double least_margin = 0) const;
+
+  // How much darker than paper the scan is where the blurred ink has this amount.
+  double darkening(int amount) const;
+
+ private:
+  static constexpr int kBins = 32;
+
+  InkResponse(const cv::Mat& ink, const cv::Mat& scan, double blur);
+
+  cv::Mat blurred_;
+  std::array<double, kBins> median_{}, deviation_{};
+  double misfit_ = 0;
+};
+
+}  // namespace inkmend

@@ -1,0 +1,57 @@
+#include "experiments/training/testing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "data/parallel.h"
+#include "experiments/progress.h"
+#include "experiments/restoration/form_job.h"
+
+namespace inkmend {
+
+std::optional<OcrSettings> ocr_for(const Config& config, const std::vector<PagePair>& pages) {
+  const bool has_text =
+      std::any_of(pages.begin(), pages.end(), [](const PagePair& page) { return page.text.has_value(); });
+  if (!has_text || config.ocr.engine.language == "none") return {};
+  std::string transcripts;
+  for (const PagePair& page : pages) transcripts += page.text.value_or("");
+  require_fitting_language(config.ocr, transcripts);
+  say(fmt::format("The test pages have transcripts, and will be read in ocr.language {}.", config.ocr.engine.language));
+  return config.ocr;
+}
+
+std::vector<cv::Mat> restore_test_pages(Model& model, const Config& config, const std::vector<PagePair>& pages) {
+  std::vector<cv::Mat> restored(pages.size());
+  Restorer restorer(model, config.trainer.patch);
+  const FormMethod method{model.signature(), config.exact_fusion};
+  restore_each(restorer, pages.size(),
+               {.unit = "test pages restored",
+                .in_parallel = true,
+                .start =
+                    [&](size_t i) {
+                      const PagePair& page = pages[i];
+                      if (!page.form) return PageJob{page.degraded, page.dpi};
+                      return form_job({page.degraded, page.form->blank, page.form->mask, page.dpi}, method);
+                    },
+                .deliver = [&](size_t i, const Page& page) { restored[i] = page.pixels; }});
+  return restored;
+}
+
+void score_test_pages(const Scorer& scorer, const std::vector<PagePair>& pages, const std::vector<cv::Mat>& restored,
+                      Results& results) {
+  results.input.resize(pages.size());
+  results.restored.resize(pages.size());
+  results.blank.resize(pages.front().form ? pages.size() : 0);
+  Progress progress("test pages scored", std::ssize(pages));
+  for_each_in_parallel(static_cast<int>(pages.size()), [&](int i) {
+    const PagePair& page = pages[i];
+    results.input[i] = scorer.score(page);
+    results.restored[i] = scorer.score(restored[i], page, results.input[i]);
+    if (page.form)
+      results.blank[i] = {page.name, score_page(page.form->blank, page.clean, InkRule::kGlobal, page.form)};
+    progress.advance();
+  });
+}
+
+}  // namespace inkmend
