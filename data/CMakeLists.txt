@@ -14,4 +14,3 @@ target_link_libraries(inkmend_data
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::DEFLATE PkgConfig::GLIB PkgConfig::HDF5_SERIAL PkgConfig::MAGICK
     PkgConfig::PANGO PkgConfig::POPPLER)
 target_link_libraries(inkmend_data PRIVATE PkgConfig::QPDF PkgConfig::yaml_cpp nlohmann_json::nlohmann_json)
-target_compile_definitions(inkmend_data PRIVATE POINTERHOLDER_TRANSITION=4)  # qpdf without its old smart pointer

@@ -7,6 +7,7 @@
 #include <opencv2/imgproc.hpp>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "data/decoder.h"
 #include "data/forms/field_labels.h"
@@ -31,13 +32,13 @@ struct Sheets {
 Sheets read_pdf(std::string_view bytes, double dpi) {
   const PdfDocument original(bytes);
   require_at_most(original.page_count(), kMaxFormPages, "pages");
-  const double scale = dpi / kPointsPerInch;
-  PixelBudget budget;
-  for (int page = 0; page < original.page_count(); ++page) budget.add_page(original.points(page) * scale);
-
   EmptiedPdf emptied = take_out_fields(bytes);
   const PdfDocument blank(emptied.bytes);
   if (blank.page_count() != original.page_count()) fail_as_damaged("pages are missing");
+
+  const double scale = dpi / kPointsPerInch;
+  PixelBudget budget;
+  for (int page = 0; page < blank.page_count(); ++page) budget.add_page(blank.points(page) * scale);
   Sheets sheets{{}, {}, std::move(emptied.pages)};
   for (int page = 0; page < blank.page_count(); ++page) {
     sheets.pixels.push_back(blank.render(page, {{scale, scale}}, /*grey=*/true));
@@ -132,10 +133,10 @@ Form load_form(const FormSource& source) {
   UniqueNames names;
   for (size_t index = 0; index < sheets.pixels.size(); ++index) {
     FormPage& page = form.pages.emplace_back();
-    page.blank = sheets.pixels[index];
-    whiten_paper(page.blank, form.dpi);
+    const PrintedPage print = find_print(std::exchange(sheets.pixels[index], {}), form.dpi);
+    page.blank = print.blank;
     page.mask = cv::Mat(page.blank.size(), CV_8U, cv::Scalar(is_flat ? kEditable : kBackground));
-    page.mask.setTo(kStructure, find_structure(page.blank, form.dpi));
+    page.mask.setTo(kStructure, print.structure);
     for (auto& [field, points] : sheets.fields[index]) {
       field.box = pixels_of(points, form.dpi) & cv::Rect({}, page.blank.size());
       if (field.box.empty()) continue;

@@ -23,8 +23,6 @@ cv::Mat with_strokes(cv::MorphTypes operation, const cv::Mat& image, double dpi)
   return result;
 }
 
-cv::Mat depth_below_paper(const cv::Mat& blank, double dpi) { return with_strokes(cv::MORPH_BLACKHAT, blank, dpi); }
-
 int quantile(const cv::Mat& image, double share) {
   std::array<size_t, 256> counts{};
   std::for_each(image.data, image.data + image.total(), [&](uint8_t level) { ++counts[level]; });
@@ -33,9 +31,6 @@ int quantile(const cv::Mat& image, double share) {
     seen += counts[++level];
   return level;
 }
-
-// Most of a page is paper, which lies below its brightest grains by the noise of the scan.
-int grain_of(const cv::Mat& depth) { return quantile(depth, 0.5); }
 
 // Light shapes that are no wider than a stroke, in mostly dark surroundings.
 cv::Mat lettering_on(const cv::Mat& dark, double dpi) {
@@ -62,18 +57,18 @@ cv::Mat lettering_on(const cv::Mat& dark, double dpi) {
 
 }  // namespace
 
-void whiten_paper(cv::Mat& blank, double dpi) {
+PrintedPage find_print(const cv::Mat& grey, double dpi) {
+  // Most of a page is paper, which lies below its brightest specks by the grain of the scan.
+  const cv::Mat depth = with_strokes(cv::MORPH_BLACKHAT, grey, dpi);
+  const int grain = quantile(depth, 0.5);
   // Without grain, even a narrow white margin shows that the rest is tinted.
-  const int grain = grain_of(depth_below_paper(blank, dpi));
-  const int paper = quantile(blank, grain == 0 ? 0.99 : 0.9) - grain;
-  if (paper > kDarkestTint) blank.convertTo(blank, CV_8U, 255.0 / paper);
-}
+  const int paper = quantile(grey, grain == 0 ? 0.99 : 0.9) - grain;
 
-cv::Mat find_structure(const cv::Mat& blank, double dpi) {
-  const cv::Mat depth = depth_below_paper(blank, dpi), dark = blank < kDarkestTint;
-  cv::Mat structure = (depth > kLeastContrast + 3 * grain_of(depth)) | dark | lettering_on(dark, dpi);
-  cv::dilate(structure, structure, {});
-  return structure;
+  PrintedPage page;
+  grey.convertTo(page.blank, CV_8U, paper > kDarkestTint ? 255.0 / paper : 1);
+  const cv::Mat dark = page.blank < kDarkestTint;
+  cv::dilate((depth > kLeastContrast + 2 * grain) | dark | lettering_on(dark, dpi), page.structure, {});
+  return page;
 }
 
 cv::Mat picture_of_mask(const FormPage& page) {

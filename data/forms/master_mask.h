@@ -5,10 +5,11 @@
 
 namespace inkmend {
 
-// Scales the levels so that the paper of a scan is white. A blank that is white already keeps its pixels.
-void whiten_paper(cv::Mat& blank, double dpi);
+struct PrintedPage {
+  cv::Mat blank;      // with its levels scaled so that the paper of a scan is white
+  cv::Mat structure;  // 255 where it is darker than the local paper, and on dark bars; grown by a pixel
+};
 
-// 255 where the blank is darker than the local paper, and on dark bars with their lettering; grown by a pixel.
-cv::Mat find_structure(const cv::Mat& blank, double dpi);
+PrintedPage find_print(const cv::Mat& grey, double dpi);
 
 }  // namespace inkmend

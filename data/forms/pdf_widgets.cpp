@@ -145,6 +145,8 @@ void erase_value(Widget& widget) {
   } else if (!is_box || appearance.isStream()) {
     object.removeKey("/AP");  // Poppler then draws the border
   }
+  // The standard's default, which Poppler does not assume when it draws a widget anew.
+  if (!object.hasKey("/BS") && !object.hasKey("/Border")) object.replaceKey("/BS", Object::parse("<< /W 1 >>"));
   for (int depth = 0; depth < kDeepestField && object.isDictionary(); ++depth, object = object.getKey("/Parent")) {
     for (const char* key : {"/V", "/DV", "/RV", "/I", "/Opt"}) object.removeKey(key);
   }
