@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <qpdf/QPDF.hh>
-#include <qpdf/QPDFPageDocumentHelper.hh>
-#include <qpdf/QUtil.hh>
 
 #include "data/forms/pdf_widgets.h"
+#include "data/forms/qpdf.h"
 
 namespace inkmend {
 namespace {

@@ -2,15 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <qpdf/Pl_String.hh>
-#include <qpdf/QPDF.hh>
-#include <qpdf/QPDFFormFieldObjectHelper.hh>
-#include <qpdf/QPDFPageDocumentHelper.hh>
-#include <qpdf/QPDFWriter.hh>
 #include <set>
 
 #include "data/decoder.h"
 #include "data/forms/form_limits.h"
+#include "data/forms/qpdf.h"
 
 namespace inkmend {
 namespace {

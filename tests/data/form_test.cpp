@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <opencv2/imgproc.hpp>
-#include <qpdf/QPDF.hh>
-#include <qpdf/QPDFWriter.hh>
 #include <set>
 
 #include "data/forms/pdf_widgets.h"
+#include "data/forms/qpdf.h"
 #include "data/page_writer.h"
 #include "tests/data/file_fixtures.h"
 #include "tests/support/page_checks.h"
@@ -55,12 +54,14 @@ struct Fillable {
     std::string annotations, kids = "3 0 R";
     for (size_t i = 0; i < widgets.size(); ++i) annotations += fmt::format("{} 0 R ", 10 + i);
     for (int i = 0; i < empty_pages_after; ++i) kids += fmt::format(" {} 0 R", 50 + i);
+    const std::string resources =
+        "<< /Font << /Sans << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> "
+        "/XObject << /Picture 6 0 R >> /Properties << /Screen 30 0 R /Paper 31 0 R >> >>";
     Names all = {"<< /Type /Catalog /Pages 2 0 R " + catalog + " >>",
                  fmt::format("<< /Type /Pages /Kids [{}] /Count {} /MediaBox [0 0 200 100] {} >>", kids,
                              1 + empty_pages_after, page),
                  "<< /Type /Page /Parent 2 0 R /Resources 4 0 R /Contents 5 0 R /Annots [" + annotations + "] >>",
-                 "<< /Font << /Sans << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> "
-                 "/XObject << /Picture 6 0 R >> /Properties << /Screen 30 0 R /Paper 31 0 R >> >>",
+                 resources,
                  stream("", drawing),
                  appearance("5 5 20 10 re f")};
     all.resize(9, "null");
@@ -281,7 +282,7 @@ TEST_CASE_FIXTURE(Blanks, "mask: print is structure, tint is paper, and a flat f
   CHECK(same_pixels(page.mask, expected));
 
   const cv::Mat picture = picture_of_mask(page);
-  const auto field = picture.at<cv::Vec3b>(140, 80), rule = picture.at<cv::Vec3b>(158, 120);
+  const auto &field = picture.at<cv::Vec3b>(140, 80), &rule = picture.at<cv::Vec3b>(158, 120);
   CHECK(picture.at<cv::Vec3b>(5, 5) == cv::Vec3b::all(255));
   CHECK(field[2] > field[0] + 50);
   CHECK(rule[0] > rule[2] + 50);
