@@ -1,3 +1,4 @@
 inkmend_layer(autograd
-  attention_ops.cpp image_ops.cpp linear_ops.cpp loss_ops.cpp norm_ops.cpp stroke_ops.cpp tape.cpp tensor.cpp)
+  attention_ops.cpp buckets.cpp image_ops.cpp linear_ops.cpp loss_ops.cpp norm_ops.cpp stroke_ops.cpp tape.cpp
+  tensor.cpp)
 target_link_libraries(inkmend_autograd PUBLIC inkmend_kernels)

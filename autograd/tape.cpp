@@ -1,5 +1,6 @@
 #include "autograd/tape.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "kernels/core/error.h"
@@ -7,6 +8,11 @@
 #include "kernels/sum_rows/sum_rows.h"
 
 namespace inkmend {
+namespace {
+
+Partials rows_of(const Tensor& partials) { return {partials.floats(), partials.shape.pixels()}; }
+
+}  // namespace
 
 Tensor Tape::make(Shape shape, DType type) {
   // Kernels index with 32 bits, and may step one block past the end before they test.
@@ -26,7 +32,9 @@ void* Tape::operand(Weight weight) const {
 }
 
 float* Tape::gradient(Weight weight) {
-  if (!written_weights_.insert(weight.offset).second) fail("a weight is used twice in one step");
+  const auto is_same = [&](Weight other) { return other.offset == weight.offset; };
+  if (std::any_of(written_.begin(), written_.end(), is_same)) fail("a weight is used twice in one step");
+  written_.push_back(weight);
   return buffers_.gradients + weight.offset;
 }
 
@@ -60,6 +68,7 @@ Var Tape::recomputable(const Var& x, const std::function<Var(Tape&, const Var&)>
     Tape again(recorder_, buffers_);
     *part(again, x).gradient = dy;
     again.unwind();
+    written_.insert(written_.end(), again.written_.begin(), again.written_.end());
   });
 }
 
@@ -82,26 +91,50 @@ ImageGradient Tape::image_gradient(const Var& image) {
 }
 
 Tensor Tape::add_loss(const Tensor& partials, double weight) {
-  const bool first = !loss_;
-  if (first) loss_ = floats(1);
-  Tensor slope = floats(1);
-  run(AddLossTerm{
-      {partials.floats(), partials.shape.pixels()}, static_cast<float>(weight), first, loss_.floats(), slope.floats()});
-  return slope;
+  const LossTerm term{partials, floats(1), static_cast<float>(weight)};
+  if (recorder_.ranks() > 1) {
+    unshared_terms_.push_back(term);
+  } else {
+    add_term(term, rows_of(partials));
+  }
+  return term.slope;
 }
 
-void Tape::unwind() {
+void Tape::add_term(const LossTerm& term, Partials partials) {
+  const bool first = !loss_;
+  if (first) loss_ = floats(1);
+  run(AddLossTerm{partials, term.weight, first, loss_.floats(), term.slope.floats()});
+}
+
+const Tensor& Tape::loss() {
+  const std::vector<LossTerm> terms = std::exchange(unshared_terms_, {});
+  if (terms.empty()) return loss_;
+  const int count = static_cast<int>(terms.size());
+  const Tensor rows = floats(count, 2);
+  for (int i = 0; i < count; ++i) run(SumLossRows{rows_of(terms[i].partials), rows.floats() + 2 * i});
+  recorder_.sum_over_ranks(rows.floats(), 2 * count);
+  recorder_.await_sums();
+  for (int i = 0; i < count; ++i) add_term(terms[i], {rows.floats() + 2 * i, 1});
+  return loss_;
+}
+
+void Tape::unwind(std::span<const Bucket> buckets) {
   while (!closures_.empty()) {
     const std::function<void()> closure = std::move(closures_.back());
     closures_.pop_back();
     closure();
+    for (; !buckets.empty() && buckets[0].complete_after <= written_.size(); buckets = buckets.subspan(1)) {
+      recorder_.sum_over_ranks(buffers_.gradients + buckets[0].run.offset, buckets[0].run.count);
+    }
   }
 }
 
-void Tape::backward() {
-  unwind();
+void Tape::backward(std::span<const Bucket> buckets) {
+  loss();
+  unwind(buckets);
   recorder_.set_label({});
   recorder_.join();
+  recorder_.await_sums();
 }
 
 }  // namespace inkmend

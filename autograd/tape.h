@@ -1,9 +1,9 @@
 // Reverse-mode differentiation. An operation records its forward launches at once, and leaves a closure that will
 // record its backward ones. A closure keeps alive only what it captures, and is dropped once it has run.
 #pragma once
-#include <set>
+#include <span>
 
-#include "autograd/flat_buffers.h"
+#include "autograd/buckets.h"
 #include "autograd/tensor.h"
 
 namespace inkmend {
@@ -53,20 +53,31 @@ class Tape {
   ImageGradient image_gradient(const Var& image);
 
   // Adds weight · Σ numerator / max(1, Σ denominator) to the loss, from `partials`, which has those two columns.
-  // Returns the derivative of the loss by the numerator, for the term's backward pass.
+  // Both sums run over all ranks. Returns the derivative of the loss by the numerator, for the term's backward pass.
   Tensor add_loss(const Tensor& partials, double weight);
-  const Tensor& loss() const { return loss_; }
+  // On several ranks, this records the one exchange that serves all terms so far.
+  const Tensor& loss();
 
-  void backward();
+  // Each of the `buckets` is summed over the ranks as soon as it is complete.
+  void backward(std::span<const Bucket> buckets = {});
+  // The weights that have been given a gradient, in that order.
+  const std::vector<Weight>& written() const { return written_; }
 
  private:
-  void unwind();
+  struct LossTerm {
+    Tensor partials, slope;
+    float weight;
+  };
+
+  void add_term(const LossTerm& term, Partials partials);
+  void unwind(std::span<const Bucket> buckets = {});
 
   Recorder& recorder_;
   FlatBuffers buffers_;
   bool recompute_;
   std::vector<std::function<void()>> closures_;
-  std::set<int> written_weights_;
+  std::vector<Weight> written_;
+  std::vector<LossTerm> unshared_terms_;
   Tensor loss_;
 };
 

@@ -1,10 +1,13 @@
+include(${PROJECT_SOURCE_DIR}/third_party/collectives.cmake)
+
 # A folder OP of our own holds OP.cu and its twin OP_cpu.cpp.
 set(operations
   adamw adapter attention deform depthwise form_loss fusion gelu group_norm head layer_norm layout masked_l1
   pixel_shuffle sample ssim stroke_target sum_rows)
 
 set(host_sources core/device.cpp core/memory_plan.cpp core/program.cpp core/recorder.cpp)
-set(cuda_sources cuda/cuda.cpp cuda/graph.cpp conv/conv_cudnn.cpp conv/cudnn_plan.cpp gemm/gemm_cublas.cpp)
+set(cuda_sources
+  cuda/cuda.cpp cuda/graph.cpp collective/all_reduce_nccl.cpp conv/conv_cudnn.cpp conv/cudnn_plan.cpp gemm/gemm_cublas.cpp)
 set(twin_sources)
 foreach(op IN LISTS operations)
   list(APPEND cuda_sources ${op}/${op}.cu)
@@ -20,7 +23,10 @@ endif()
 
 add_library(inkmend_cpu_twins OBJECT ${twin_sources})
 target_link_libraries(inkmend_cpu_twins PRIVATE inkmend_simd)
-add_library(inkmend_cpu_libraries OBJECT cpu/available_memory.cpp cpu/cpu.cpp conv/conv_cpu.cpp gemm/gemm_cpu.cpp)
+add_library(inkmend_cpu_libraries OBJECT
+  cpu/available_memory.cpp cpu/cpu.cpp collective/all_reduce_cpu.cpp collective/group.cpp conv/conv_cpu.cpp
+  gemm/gemm_cpu.cpp)
+target_link_libraries(inkmend_cpu_libraries PUBLIC gloo)
 foreach(part inkmend_cpu_twins inkmend_cpu_libraries)
   inkmend_expose(${part} kernels)
   target_link_libraries(${part} PUBLIC fmt::fmt inkmend::dnnl OpenMP::OpenMP_CXX PRIVATE inkmend_warnings)
@@ -31,7 +37,7 @@ target_link_libraries(inkmend_kernels PRIVATE inkmend_cpu_twins inkmend_cpu_libr
 if(INKMEND_CUDA)
   target_sources(inkmend_kernels PRIVATE ${cuda_sources})
   target_compile_definitions(inkmend_kernels PUBLIC INKMEND_WITH_CUDA)
-  target_link_libraries(inkmend_kernels PRIVATE CUDA::cudart_static CUDA::cublasLt inkmend::cudnn)
+  target_link_libraries(inkmend_kernels PRIVATE CUDA::cudart_static CUDA::cublasLt inkmend::cudnn inkmend::nccl)
 endif()
 
 # The emulator in tests/ compiles these again.

@@ -4,15 +4,19 @@
 
 namespace inkmend {
 
+// Throws unless the ranks can take equal shares of the batch.
+void require_equal_shares(int batch, int ranks);
+
 struct Sampler {
   const PagePool& pages;
-  int batch, patch;
+  int batch;  // of all ranks together
+  int patch;
   uint64_t seed;
   bool pages_in_turn = false;
 
   // Throws unless the patches suit a network of this signature.
   void check(const Signature& signature) const;
-  // The batch for the step that `step` points at, on the device, when the program runs.
+  // This rank's share of the batch for the step that `step` points at, on the device, when the program runs.
   Batch operator()(Tape& t, const int64_t* step) const;
 };
 

@@ -1,9 +1,11 @@
 #include "nn/trainer.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
 #include "kernels/adamw/adamw.h"
+#include "kernels/collective/group.h"
 #include "kernels/core/error.h"
 #include "kernels/core/program.h"
 #include "nn/sampler.h"
@@ -45,13 +47,32 @@ struct Trainer::Parts {
   std::optional<Program> program{};
 
   Program::Build step_of(bool first_stage) const {
-    return [this, first_stage](Recorder& recorder) { record_step(recorder, first_stage); };
+    return [this, first_stage, buckets = buckets_of(first_stage)](Recorder& recorder) {
+      record_step(recorder, first_stage, buckets);
+    };
   }
 
+  // Only a rehearsal shows which weights get a gradient in this stage, and when.
+  std::vector<Bucket> buckets_of(bool first_stage) const {
+    if (device.group().size() == 1) return {};
+    Recorder rehearsal(device);
+    return plan_buckets(record_step(rehearsal, first_stage, {}), settings.bucket_bytes);
+  }
+
+  // NCCL takes its buffers at first use, which must come before the free memory is counted.
+  void connect() const {
+    if (device.group().size() == 1) return;
+    const Program sum(device, [&](Recorder& r) { r.sum_over_ranks(as<float>(gradients), parameters.size()); });
+    sum.run();
+    device.synchronize();
+  }
+
+  // Ranks on one machine's CPUs draw on the same memory.
+  int64_t sharing_memory() const { return device.kind() == DeviceKind::Cpu ? device.group().place().local_ranks : 1; }
+
   // The stages are different programs, and only one holds its memory at a time.
-  const Program& program_for(bool first_stage) {
+  const Program& program_for(bool first_stage, int64_t reserve = 0) {
     if (!program || program_is_first_stage != first_stage) {
-      const int64_t reserve = program ? 0 : kLibraryReserve;  // by then, the libraries have drawn on it
       device.synchronize();
       program.reset();
       program.emplace(device, step_of(program_is_first_stage = first_stage), kRemedy, Placement::Arena, reserve);
@@ -59,16 +80,19 @@ struct Trainer::Parts {
     return *program;
   }
 
-  void record_step(Recorder& recorder, bool first_stage) const {
+  // Returns the weights in the order of their gradients.
+  std::vector<Weight> record_step(Recorder& recorder, bool first_stage, std::span<const Bucket> buckets) const {
     const FlatBuffers buffers = parameters.buffers(gradients);
     Tape t(recorder, buffers, recompute);
     t.layer("input");
     Batch batch = sampler(t, &as<StepState>(state)->step);
     batch.first_stage = first_stage;
     model.network().add_loss(t, batch);
-    t.backward();
+    t.backward(buckets);
     t.layer("optimiser");
-    const int chunks = recorder.chunks(1, parameters.size(), kMaxChannels, 8);
+    // Ranks on GPUs of different sizes must still round the norm alike, or clipping would part their weights.
+    const int chunks = recorder.ranks() > 1 ? std::clamp(parameters.size() / kMaxChannels, 1, 1024)
+                                            : recorder.chunks(1, parameters.size(), kMaxChannels, 8);
     const Tensor squares = t.floats(chunks);
     const AdamWSettings& adamw = settings.adamw;
     t.run(AdamW{.count = parameters.size(),
@@ -87,6 +111,7 @@ struct Trainer::Parts {
                 .records = as<float>(records),
                 .state = as<StepState>(state),
                 .squares = {squares.floats(), chunks}});
+    return t.written();
   }
 
   void set_step(int64_t done) {
@@ -100,10 +125,14 @@ Trainer::Trainer(Model& model, const PagePool& pages, TrainSettings settings)
     : parts_(new Parts{model, pages, std::move(settings)}) {
   Parts& p = *parts_;
   p.sampler.check(model.signature());
+  p.connect();
+  const auto bytes = [&] { return Program::measure(p.device, p.step_of(false)); };
   // Validation needs room too, and about an eighth as much.
-  const auto fits = [&] { return Program::fits(p.device, Program::measure(p.device, p.step_of(false)) / 8 * 9); };
+  const auto fits = [&] { return Program::fits(p.device, p.sharing_memory() * bytes() / 8 * 9); };
   p.recompute = p.settings.recompute ? *p.settings.recompute : !fits();
-  p.program_for(false);  // the larger stage, so that a run that cannot end does not start
+  const int64_t for_neighbours = p.sharing_memory() > 1 ? (p.sharing_memory() - 1) * bytes() : 0;
+  // The larger stage, so that a run that cannot end does not start. Later ones find the reserve drawn on.
+  p.program_for(false, kLibraryReserve + for_neighbours);
 }
 
 Trainer::~Trainer() = default;

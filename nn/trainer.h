@@ -1,4 +1,5 @@
-// Training steps: sampling, forward, backward and AdamW as one program, which is one graph on a GPU.
+// Training steps: sampling, forward, backward and AdamW as one program, which is one graph on a GPU. On a device
+// with a group, each rank takes a share of the batch, and all get the same loss, gradient and weights.
 #pragma once
 #include <memory>
 #include <optional>
@@ -23,6 +24,7 @@ struct TrainSettings {
   AdamWSettings adamw{};
   // Whether backward computes activations again, which changes no bit. By default, only if they do not fit otherwise.
   std::optional<bool> recompute{};
+  int64_t bucket_bytes = 16 << 20;  // of gradients, that the ranks sum at once
 };
 
 // From `peak` at the first step towards zero after the last.

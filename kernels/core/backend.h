@@ -11,8 +11,9 @@
 namespace inkmend {
 
 // The side lane holds work that nothing needs until the optimiser, such as weight gradients. A GPU runs it beside the
-// main lane, where it fills the gaps that small kernels leave.
-enum class Lane { Main, Side };
+// main lane, where it fills the gaps that small kernels leave. The link lane holds the sums over the ranks; each
+// starts once all earlier launches have finished, and runs beside the later ones.
+enum class Lane { Main, Side, Link };
 
 // The part of a model that a launch belongs to. Only profiles read it.
 struct Label {
@@ -24,15 +25,18 @@ struct Launch {
   const char* name;
   Cost cost;
   Lane lane;
-  int after;  // the launch on the other lane that must finish first, or -1
+  int after;  // the launch on the other of the main and side lanes that must finish first, or -1
   std::function<void()> run;
   Label label{};
+  bool after_link = false;  // whether all earlier launches on the link lane must finish first
 };
 
 class Backend {
  public:
+  explicit Backend(Group& group) : group_(group) {}
   virtual ~Backend() = default;
 
+  Group& group() const { return group_; }
   virtual Cpu* as_cpu() { return nullptr; }
   virtual Cuda* as_cuda() { return nullptr; }
   virtual std::string name() const = 0;
@@ -50,6 +54,9 @@ class Backend {
   virtual std::function<void()> replay(const std::vector<Launch>& launches) = 0;
   // The milliseconds that the device spends on what `work` starts.
   virtual double time(const std::function<void()>& work) = 0;
+
+ private:
+  Group& group_;
 };
 
 // Workspace for the libraries, shared by all operations of a lane. Buffers never move, since graphs point into them.
@@ -61,11 +68,13 @@ class Workspace {
   std::map<size_t, Buffer> by_size_;
 };
 
-std::unique_ptr<Backend> make_cpu();
+std::unique_ptr<Backend> make_cpu(Group& group);
 std::pair<std::string, std::string> cpu_library();
 
-// These three exist only in builds with CUDA.
-std::unique_ptr<Backend> make_cuda();
+// These exist only in builds with CUDA.
+std::unique_ptr<Backend> make_cuda(Group& group);
+int count_cuda_devices();
+int nccl_version();
 std::optional<std::string> probe_cuda();
 std::vector<std::pair<std::string, std::string>> cuda_libraries();
 

@@ -2,26 +2,28 @@
 
 #include <bit>
 
+#include "kernels/collective/group.h"
 #include "kernels/core/backend.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
 namespace {
 
-std::unique_ptr<Backend> open(DeviceKind kind) {
-  if (kind == DeviceKind::Cpu) return make_cpu();
+std::unique_ptr<Backend> open(DeviceKind kind, Group& group) {
+  if (kind == DeviceKind::Cpu) return make_cpu(group);
   const auto obstacle = cuda_obstacle();
   if constexpr (kWithCuda) {
-    if (!obstacle) return make_cuda();
+    if (!obstacle) return make_cuda(group);
   }
   fail("cannot use CUDA: {}; use --device cpu", *obstacle);
 }
 
 }  // namespace
 
-Device::Device(std::optional<DeviceKind> kind, std::optional<DType> precision)
+Device::Device(std::optional<DeviceKind> kind, std::optional<DType> precision, std::shared_ptr<Group> group)
     : kind_(kind ? *kind : (cuda_obstacle() ? DeviceKind::Cpu : DeviceKind::Cuda)),
-      backend_(open(kind_)),
+      group_(group ? std::move(group) : std::make_shared<Group>()),
+      backend_(open(kind_, *group_)),
       precision_(precision.value_or(backend_->multiplies_bf16() ? DType::BF16 : DType::F32)) {
   if (precision_ == DType::BF16 && !backend_->multiplies_bf16()) {
     fail("{} has no bf16 arithmetic; use --precision fp32", backend_->name());
@@ -30,7 +32,11 @@ Device::Device(std::optional<DeviceKind> kind, std::optional<DType> precision)
 
 Device::~Device() = default;
 
-std::string Device::description() const { return fmt::format("{}, {}", backend_->name(), name_of(precision_)); }
+std::string Device::description() const {
+  const std::string ranks = group_->size() > 1 ? fmt::format(", {} ranks", group_->size()) : "";
+  return fmt::format("{}, {}{}", backend_->name(), name_of(precision_), ranks);
+}
+
 size_t Device::free_bytes() const { return backend_->free_bytes(); }
 Buffer Device::allocate(size_t bytes) { return backend_->allocate(bytes); }
 
@@ -54,6 +60,11 @@ std::byte* Workspace::get(Backend& backend, size_t bytes) {
 std::optional<std::string> cuda_obstacle() {
   if constexpr (kWithCuda) return probe_cuda();
   return "this inkmend was built without the CUDA toolkit";
+}
+
+int gpu_count() {
+  if constexpr (kWithCuda) return probe_cuda() ? 0 : count_cuda_devices();
+  return 0;
 }
 
 std::vector<std::pair<std::string, std::string>> engine_libraries() {

@@ -14,6 +14,7 @@
 namespace inkmend {
 
 class Backend;
+class Group;
 
 enum class DeviceKind { Cpu, Cuda };
 
@@ -23,7 +24,9 @@ using Buffer = std::unique_ptr<std::byte, std::function<void(std::byte*)>>;
 class Device {
  public:
   // An empty `kind` takes a GPU if there is one; an empty `precision` takes bf16 where the hardware multiplies it.
-  explicit Device(std::optional<DeviceKind> kind = {}, std::optional<DType> precision = {});
+  // The ranks of a `group` take a machine's GPUs in turn, and train one model together.
+  explicit Device(std::optional<DeviceKind> kind = {}, std::optional<DType> precision = {},
+                  std::shared_ptr<Group> group = {});
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   ~Device();
@@ -31,7 +34,7 @@ class Device {
   DeviceKind kind() const { return kind_; }
   // The type of activations. Weights, statistics and losses are always float32.
   DType precision() const { return precision_; }
-  // For example "cuda (NVIDIA H100 80GB HBM3), bf16".
+  // For example "cuda (NVIDIA H100 80GB HBM3), bf16", and then ", 2 ranks" in a group.
   std::string description() const;
   size_t free_bytes() const;
 
@@ -57,15 +60,20 @@ class Device {
   }
 
   Backend& backend() { return *backend_; }
+  // Of one rank, unless another was given.
+  Group& group() const { return *group_; }
 
  private:
   DeviceKind kind_;
+  std::shared_ptr<Group> group_;
   std::unique_ptr<Backend> backend_;
   DType precision_;
 };
 
 // Why no GPU can be used, or nothing if one can.
 std::optional<std::string> cuda_obstacle();
+// How many GPUs this process can use.
+int gpu_count();
 
 // Name and version of each numerical library in this build.
 std::vector<std::pair<std::string, std::string>> engine_libraries();

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "kernels/collective/all_reduce.h"
+#include "kernels/collective/group.h"
+
 namespace inkmend {
 namespace {
 
@@ -27,15 +30,25 @@ void Recorder::release(size_t block) {
 }
 
 void Recorder::add(const char* name, Cost cost, std::function<void()> run) {
-  const int after = lane_ == Lane::Side ? last_on_main_ : std::exchange(main_awaits_, -1);
+  Launch launch{.name = name, .cost = cost, .lane = lane_, .after = -1, .run = std::move(run), .label = label_};
   if (lane_ == Lane::Side) {
+    launch.after = last_on_main_;
     unjoined_.back().last_launch = now();
-  } else {
+  } else if (lane_ == Lane::Main) {
+    launch.after = std::exchange(main_awaits_, -1);
+    launch.after_link = std::exchange(main_awaits_link_, false);
     last_on_main_ = now();
   }
-  launches_.push_back(
-      {.name = name, .cost = cost, .lane = lane_, .after = after, .run = std::move(run), .label = label_});
+  launches_.push_back(std::move(launch));
 }
+
+void Recorder::sum_over_ranks(float* values, int count) {
+  const Lane usual = std::exchange(lane_, Lane::Link);
+  run(AllReduce{values, count});
+  lane_ = usual;
+}
+
+int Recorder::ranks() const { return device_.group().size(); }
 
 void Recorder::aside(const std::function<void()>& work) {
   if (device_.kind() == DeviceKind::Cpu || lane_ == Lane::Side) return work();

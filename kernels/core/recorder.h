@@ -50,6 +50,12 @@ class Recorder {
   void aside(const std::function<void()>& work);
   void join() { join_all_but(0); }
 
+  // Replaces the values, as all launches so far leave them, by their sums over the ranks. Later launches run beside
+  // that, so the values must be left alone, and alive, until await_sums().
+  void sum_over_ranks(float* values, int count);
+  void await_sums() { main_awaits_link_ = true; }
+  int ranks() const;
+
   // Into how many chunks to cut each of `images` images of `items` items, to give each processor `depth` chunks
   // without making any smaller than `least` items.
   int chunks(int images, int items, int least, int depth) const;
@@ -75,6 +81,7 @@ class Recorder {
   Label label_;
   Lane lane_ = Lane::Main;
   int last_on_main_ = -1, main_awaits_ = -1;
+  bool main_awaits_link_ = false;
   std::deque<SideWork> unjoined_;
 };
 

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstring>
 
+#include "kernels/collective/group.h"
 #include "kernels/core/error.h"
 #include "kernels/cpu/available_memory.h"
 
@@ -18,7 +19,7 @@ constexpr size_t kMaxPrimitives = 4096;
 
 }  // namespace
 
-Cpu::Cpu() : engine_(dnnl::engine::kind::cpu, 0), stream_(engine_) {
+Cpu::Cpu(Group& group) : Backend(group), engine_(dnnl::engine::kind::cpu, 0), stream_(engine_) {
 #ifdef __x86_64__
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) fail("the CPU back end needs AVX2 and FMA");
 #endif
@@ -51,8 +52,11 @@ void Cpu::copy(void* to, const void* from, size_t bytes) {
 }
 
 std::function<void()> Cpu::replay(const std::vector<Launch>& launches) {
-  return [&launches] {
-    for (const Launch& launch : launches) launch.run();
+  return [&launches, &pulse = group().pulse()] {
+    for (const Launch& launch : launches) {
+      launch.run();
+      ++pulse.progress;
+    }
   };
 }
 
@@ -76,7 +80,7 @@ void Cpu::execute(const dnnl::primitive& primitive, const std::vector<Argument>&
   stream_.wait();
 }
 
-std::unique_ptr<Backend> make_cpu() { return std::make_unique<Cpu>(); }
+std::unique_ptr<Backend> make_cpu(Group& group) { return std::make_unique<Cpu>(group); }
 
 std::pair<std::string, std::string> cpu_library() {
   const dnnl::version_t* version = dnnl::version();

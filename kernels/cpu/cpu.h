@@ -11,7 +11,7 @@ class Cpu final : public Backend {
   // What an operation prepares once for each shape. It is called with the operation's pointers.
   using Primitive = std::function<void(const void* first, const void* second, void* result)>;
 
-  Cpu();
+  explicit Cpu(Group& group);
 
   Cpu* as_cpu() override { return this; }
   std::string name() const override;

@@ -3,6 +3,7 @@
 #include <cublasLt.h>
 #include <cudnn_graph.h>
 
+#include "kernels/collective/group.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -19,16 +20,19 @@ Event make_event(unsigned flags) {
   return Event(event);
 }
 
-Cuda::Cuda() {
+Cuda::Cuda(Group& group) : Backend(group) {
+  // A scheduler shows a rank either all the GPUs of its machine, or only its own.
+  const int index = group.place().local_rank % count_cuda_devices();
   cudaDeviceProp properties{};
-  check(cudaGetDeviceProperties(&properties, 0), "opening the GPU");
+  check(cudaSetDevice(index), "opening the GPU");
+  check(cudaGetDeviceProperties(&properties, index), "opening the GPU");
   name_ = fmt::format("cuda ({})", properties.name);
   processors_ = properties.multiProcessorCount;
-  int priority = -1;  // the main lane goes first
-  for (LaneState& lane : lanes_) {
+  int priority = 0;  // lower goes first, and other GPUs wait for the link lane
+  for (const Lane lane : {Lane::Side, Lane::Main, Lane::Link}) {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority++), "creating a stream");
-    lane.stream.reset(stream);
+    check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority--), "creating a stream");
+    lanes_[static_cast<int>(lane)].stream.reset(stream);
   }
 }
 
@@ -55,7 +59,9 @@ void Cuda::copy(void* to, const void* from, size_t bytes) {
   synchronize();
 }
 
-void Cuda::synchronize() { check(cudaStreamSynchronize(stream()), "running kernels"); }
+void Cuda::synchronize() {
+  group().pulse().during([&] { check(cudaStreamSynchronize(stream()), "running kernels"); });
+}
 
 double Cuda::time(const std::function<void()>& work) {
   const Event start = make_event(cudaEventDefault), stop = make_event(cudaEventDefault);
@@ -68,7 +74,13 @@ double Cuda::time(const std::function<void()>& work) {
   return milliseconds;
 }
 
-std::unique_ptr<Backend> make_cuda() { return std::make_unique<Cuda>(); }
+std::unique_ptr<Backend> make_cuda(Group& group) { return std::make_unique<Cuda>(group); }
+
+int count_cuda_devices() {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "counting the GPUs");
+  return count;
+}
 
 std::optional<std::string> probe_cuda() {
   int count = 0;
@@ -87,7 +99,8 @@ std::vector<std::pair<std::string, std::string>> cuda_libraries() {
   const auto dotted = [](size_t v) { return fmt::format("{}.{}.{}", v / 10000, v / 100 % 100, v % 100); };
   return {{"CUDA", fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)},
           {"cuDNN", dotted(cudnnGetVersion())},
-          {"cuBLASLt", dotted(cublasLtGetVersion())}};
+          {"cuBLASLt", dotted(cublasLtGetVersion())},
+          {"NCCL", dotted(nccl_version())}};
 }
 
 }  // namespace inkmend

@@ -24,7 +24,7 @@ Event make_event(unsigned flags);
 
 class Cuda final : public Backend {
  public:
-  Cuda();
+  explicit Cuda(Group& group);
 
   Cuda* as_cuda() override { return this; }
   std::string name() const override { return name_; }
@@ -40,6 +40,7 @@ class Cuda final : public Backend {
 
   // Operations run on the selected lane.
   void select(Lane lane) { lane_ = static_cast<int>(lane); }
+  cudaStream_t stream(Lane lane) const { return lanes_[static_cast<int>(lane)].stream.get(); }
   cudaStream_t stream() const { return lanes_[lane_].stream.get(); }
   std::byte* workspace(size_t bytes) { return lanes_[lane_].workspace.get(*this, bytes); }
 
@@ -60,7 +61,7 @@ class Cuda final : public Backend {
 
   std::string name_;
   int processors_ = 0;
-  std::array<LaneState, 2> lanes_;
+  std::array<LaneState, 3> lanes_;
   int lane_ = 0;
 };
 

@@ -1,4 +1,5 @@
 // Replays a program as one CUDA graph.
+#include "kernels/collective/group.h"
 #include "kernels/cuda/cuda.h"
 
 namespace inkmend {
@@ -14,7 +15,7 @@ class Graph {
     add_event(last_on_side_);
   }
 
-  // The first run is direct, since it makes the plans and workspaces, which a capture may not.
+  // The first run is direct, since it makes the plans, workspaces and connections, which a capture may not.
   void run() {
     if (!std::exchange(warm_, true)) return issue();
     if (!executable_) capture();
@@ -30,15 +31,30 @@ class Graph {
     if (launch >= 0) check(cudaStreamWaitEvent(gpu_.stream(), finished_.at(launch).get(), 0), "joining streams");
   }
 
+  // Makes the selected lane wait for all that `other` has been given so far.
+  void follow(Lane other) {
+    check(cudaEventRecord(so_far_.get(), gpu_.stream(other)), "joining streams");
+    check(cudaStreamWaitEvent(gpu_.stream(), so_far_.get(), 0), "joining streams");
+  }
+
   void issue() {
+    bool side_forked = false, link_forked = false;  // a capture may wait only for streams that are part of it
     for (int i = 0; i < static_cast<int>(launches_.size()); ++i) {
       gpu_.select(launches_[i].lane);
       await(launches_[i].after);
+      if (launches_[i].lane == Lane::Side) side_forked = true;
+      if (launches_[i].lane == Lane::Link) {
+        follow(Lane::Main);
+        if (side_forked) follow(Lane::Side);
+        link_forked = true;
+      }
+      if (launches_[i].after_link && link_forked) follow(Lane::Link);
       launches_[i].run();
       if (finished_.contains(i)) check(cudaEventRecord(finished_.at(i).get(), gpu_.stream()), "joining streams");
     }
     gpu_.select(Lane::Main);
     await(last_on_side_);
+    if (link_forked) follow(Lane::Link);
   }
 
   void capture() {
@@ -55,6 +71,7 @@ class Graph {
   Cuda& gpu_;
   const std::vector<Launch>& launches_;
   std::map<int, Event> finished_;  // of each launch that the other lane waits for
+  Event so_far_ = make_event(cudaEventDisableTiming);
   int last_on_side_ = -1;
   bool warm_ = false;
   Owned<cudaGraphExec_t, cudaGraphExecDestroy> executable_;
@@ -63,7 +80,9 @@ class Graph {
 }  // namespace
 
 std::function<void()> Cuda::replay(const std::vector<Launch>& launches) {
-  return [graph = std::make_shared<Graph>(*this, launches)] { graph->run(); };
+  return [graph = std::make_shared<Graph>(*this, launches), &pulse = group().pulse()] {
+    pulse.during([&] { graph->run(); });
+  };
 }
 
 }  // namespace inkmend

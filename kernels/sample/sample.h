@@ -1,5 +1,5 @@
 // Cuts a batch of square patches from pages of bytes, as float32 planes in [0, 1]. Where a patch lies depends only on
-// the seed, the step and its index in the batch.
+// the seed, the step and its index in the batch of all ranks.
 #pragma once
 #include "kernels/core/op.h"
 #include "kernels/layout/layout.h"
@@ -26,6 +26,7 @@ struct SamplePatches {
   const int64_t* step;
   int batch, side;
   Planes patches[kPageRoles];
+  int rank = 0, ranks = 1;  // each cuts `batch` consecutive patches
 
   constexpr int planes_a_patch() const {
     return patches[0].channels + patches[1].channels + patches[2].channels + patches[3].channels;

@@ -19,8 +19,9 @@ struct SamplePack {
   INK_FN void operator()(int i) const {
     const int packs = divide_up(op.side, kPack), row = i / packs % op.side, patch = i / packs / op.side;
     const Reach reach(i % packs, op.side);
-    const uint64_t key = mix(mix(mix(0, op.seed), *op.step), patch);
-    const PageEntry page = op.pages[op.pages_in_turn ? (*op.step * op.batch + patch) % op.page_count
+    const int index = op.rank * op.batch + patch;
+    const uint64_t key = mix(mix(mix(0, op.seed), *op.step), index);
+    const PageEntry page = op.pages[op.pages_in_turn ? (*op.step * op.ranks * op.batch + index) % op.page_count
                                                      : random_below(mix(key, 0), op.page_count)];
     const auto start = [&](int length, int axis) {
       return length > op.side ? random_below(mix(key, axis), length - op.side + 1) : 0;

@@ -27,7 +27,8 @@ __global__ void __launch_bounds__(kThreads) sum_channels_kernel(const SumChannel
   copy_by_block(op.sums + block_x() * at.channels, shared_floats(), at.channels);
 }
 
-__global__ void __launch_bounds__(kThreads) loss_term_kernel(const AddLossTerm op) {
+template <class Op>
+__global__ void __launch_bounds__(kThreads) loss_term_kernel(const Op op) {
   float numerator = 0, denominator = 0;
   for (int row = thread_index(); row < op.partials.rows; row += kThreads) {
     numerator += op.partials.sums[2 * row];
@@ -38,6 +39,11 @@ __global__ void __launch_bounds__(kThreads) loss_term_kernel(const AddLossTerm o
   if (thread_index() == 0) op.finish(numerator, denominator);
 }
 
+template <class Op>
+void sum_loss_rows(Cuda& gpu, const Op& op) {
+  launch(gpu, loss_term_kernel<Op>, {.shared_floats = 2 * kWarps}, op);
+}
+
 }  // namespace
 
 void run(Cuda& gpu, const SumRows& op) {
@@ -46,7 +52,8 @@ void run(Cuda& gpu, const SumRows& op) {
          op);
 }
 
-void run(Cuda& gpu, const AddLossTerm& op) { launch(gpu, loss_term_kernel, {.shared_floats = 2 * kWarps}, op); }
+void run(Cuda& gpu, const AddLossTerm& op) { sum_loss_rows(gpu, op); }
+void run(Cuda& gpu, const SumLossRows& op) { sum_loss_rows(gpu, op); }
 
 void run(Cuda& gpu, const SumChannels& op) {
   with_type(op.type, [&]<class T>(T) {

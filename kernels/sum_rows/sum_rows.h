@@ -52,4 +52,19 @@ struct AddLossTerm {
 void run(Cpu& cpu, const AddLossTerm& op);
 void run(Cuda& gpu, const AddLossTerm& op);
 
+// The same rows summed to one, which is what the ranks exchange.
+struct SumLossRows {
+  static const char* name() { return "loss_rows"; }
+  Partials partials;
+  float* row;
+
+  Cost cost() const { return {int64_t{8} * (partials.rows + 1)}; }
+  constexpr void finish(float numerator, float denominator) const {
+    row[0] = numerator;
+    row[1] = denominator;
+  }
+};
+void run(Cpu& cpu, const SumLossRows& op);
+void run(Cuda& gpu, const SumLossRows& op);
+
 }  // namespace inkmend

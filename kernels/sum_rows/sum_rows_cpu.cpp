@@ -2,6 +2,19 @@
 #include "kernels/sum_rows/sum_rows.h"
 
 namespace inkmend {
+namespace {
+
+template <class Op>
+void sum_loss_rows(const Op& op) {
+  double numerator = 0, denominator = 0;
+  for (int row = 0; row < op.partials.rows; ++row) {
+    numerator += op.partials.sums[2 * row];
+    denominator += op.partials.sums[2 * row + 1];
+  }
+  op.finish(static_cast<float>(numerator), static_cast<float>(denominator));
+}
+
+}  // namespace
 
 void run(Cpu& cpu, const SumRows& op) {
   for_each(cpu, op.columns / kPack, [op](int pack) {
@@ -11,14 +24,8 @@ void run(Cpu& cpu, const SumRows& op) {
   });
 }
 
-void run(Cpu&, const AddLossTerm& op) {
-  double numerator = 0, denominator = 0;
-  for (int row = 0; row < op.partials.rows; ++row) {
-    numerator += op.partials.sums[2 * row];
-    denominator += op.partials.sums[2 * row + 1];
-  }
-  op.finish(static_cast<float>(numerator), static_cast<float>(denominator));
-}
+void run(Cpu&, const AddLossTerm& op) { sum_loss_rows(op); }
+void run(Cpu&, const SumLossRows& op) { sum_loss_rows(op); }
 
 void run(Cpu&, const SumChannels& op) {
   with_type(op.type, [&]<class T>(T) {

@@ -1,7 +1,8 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS context)
 
 set(shared_sources
-  support/cases.cpp support/rig.cpp any_device/adamw_test.cpp any_device/golden_test.cpp any_device/parity_test.cpp
+  support/cases.cpp support/rig.cpp support/test_ranks.cpp any_device/ranks_test.cpp
+  any_device/adamw_test.cpp any_device/golden_test.cpp any_device/parity_test.cpp
   any_device/sampler_test.cpp any_device/trainer_test.cpp any_device/worked_values_test.cpp)
 set_property(SOURCE any_device/golden_test.cpp
   PROPERTY COMPILE_DEFINITIONS INKMEND_GOLDEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/golden")
@@ -27,7 +28,8 @@ endif()
 
 # The CUDA back end as plain C++, against the emulator's headers, under AddressSanitizer. It needs no toolkit.
 add_library(inkmend_emulated STATIC
-  ${INKMEND_EMULATED_SOURCES} emulator/cublas.cpp emulator/cudnn.cpp emulator/runtime.cpp emulator/simt.cpp)
+  ${INKMEND_EMULATED_SOURCES} emulator/cublas.cpp emulator/cudnn.cpp emulator/nccl.cpp emulator/runtime.cpp
+  emulator/simt.cpp)
 set(kernel_sources ${INKMEND_EMULATED_SOURCES})
 list(FILTER kernel_sources INCLUDE REGEX "\\.cu$")
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)

@@ -1,5 +1,7 @@
 #include "nn/sampler.h"
 
+#include <set>
+
 #include "kernels/core/program.h"
 #include "tests/engine/support/compare.h"
 #include "tests/engine/support/pages.h"

@@ -20,7 +20,7 @@ struct EmulatedGraph {
   struct Node {
     std::function<void()> work;
     std::set<int> after;
-    bool on_origin;
+    cudaStream_t stream;
   };
   std::vector<Node> nodes;
   int launches = 0;
@@ -64,7 +64,7 @@ cudaError_t enqueue(cudaStream_t stream, std::function<void()> work) {
     work();
     return cudaSuccess;
   }
-  capture.graph.nodes.push_back({std::move(work), stream->tails, stream == capture.origin});
+  capture.graph.nodes.push_back({std::move(work), stream->tails, stream});
   stream->tails = {static_cast<int>(capture.graph.nodes.size()) - 1};
   return cudaSuccess;
 }
@@ -99,7 +99,10 @@ void write_element(void* data, bool bf16, int64_t index, double value) {
 using namespace emulator;
 
 const char* cudaGetErrorString(cudaError_t) { return last_refusal.c_str(); }
-cudaError_t cudaGetDeviceCount(int* count) { return *count = 1, cudaSuccess; }
+cudaError_t cudaGetDeviceCount(int* count) { return *count = devices, cudaSuccess; }
+cudaError_t cudaSetDevice(int device) {
+  return device >= 0 && device < devices ? (current_device = device, cudaSuccess) : refuse("there is no such GPU");
+}
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int) {
   return *properties = {"emulator", 9, processors}, cudaSuccess;
 }
@@ -174,11 +177,15 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
   return *executable = new EmulatedGraph(*graph), cudaSuccess;
 }
 
-// Launches take turns to hold back the forked streams and the first one for as long as the edges allow, which is when
-// a missing edge shows.
+// Launches take turns to let one stream run ahead of the others as far as the edges allow, which is when a missing edge
+// shows.
 cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
   return enqueue(stream, [graph] {
-    const bool origin_first = graph->launches++ % 2 == 0;
+    std::vector<cudaStream_t> streams;
+    for (const auto& node : graph->nodes) {
+      if (std::find(streams.begin(), streams.end(), node.stream) == streams.end()) streams.push_back(node.stream);
+    }
+    const size_t first = graph->launches++;
     std::vector<bool> done(graph->nodes.size());
     const std::function<void(int)> run = [&](int index) {
       if (done[index]) return;
@@ -186,9 +193,9 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
       graph->nodes[index].work();
       done[index] = true;
     };
-    for (const bool on_origin : {origin_first, !origin_first}) {
+    for (size_t turn = first; turn < first + streams.size(); ++turn) {
       for (int i = 0; i < std::ssize(done); ++i) {
-        if (graph->nodes[i].on_origin == on_origin) run(i);
+        if (graph->nodes[i].stream == streams[turn % streams.size()]) run(i);
       }
     }
   });
