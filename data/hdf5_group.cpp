@@ -80,6 +80,15 @@ std::vector<int64_t> shape_of(hid_t dataset) {
   return {shape.begin(), shape.begin() + rank};
 }
 
+bool is_one_deflated_chunk(hid_t dataset, const std::vector<int64_t>& shape) {
+  const Handle layout(H5Dget_create_plist(dataset));
+  std::array<hsize_t, 3> chunk{};
+  return H5Pget_nfilters(layout) == 1 &&
+         H5Pget_filter2(layout, 0, nullptr, nullptr, nullptr, 0, nullptr, nullptr) == H5Z_FILTER_DEFLATE &&
+         H5Pget_chunk(layout, 3, chunk.data()) > 0 && std::equal(shape.begin(), shape.end(), chunk.begin()) &&
+         H5Tequal(Handle(H5Dget_type(dataset)), H5T_STD_U8LE) > 0;
+}
+
 void write_attribute(hid_t owner, const std::string& name, hid_t type, const void* value) {
   const Handle scalar(H5Screate(H5S_SCALAR));
   checked(H5Awrite(Handle(H5Acreate2(owner, name.c_str(), type, scalar, H5P_DEFAULT, H5P_DEFAULT)), type, value));
@@ -178,7 +187,7 @@ void Hdf5Group::write_image(const std::string& name, const PackedImage& image) c
   checked(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, origin.data(), image.zlib_stream.size(), image.zlib_stream.data()));
 }
 
-cv::Mat Hdf5Group::read_image(const std::string& name) const {
+FetchedImage Hdf5Group::fetch_image(const std::string& name) const {
   const Handle dataset(H5Dopen2(*handle_, name.c_str(), H5P_DEFAULT));
   const std::vector<int64_t> shape = shape_of(dataset);
   const size_t rank = shape.size();
@@ -187,8 +196,21 @@ cv::Mat Hdf5Group::read_image(const std::string& name) const {
     throw std::runtime_error(name + " is not a grey or RGB page");
   }
   cv::Mat pixels(static_cast<int>(shape[0]), static_cast<int>(shape[1]), rank == 2 ? CV_8UC1 : CV_8UC3);
-  checked(H5Dread(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, pixels.data));
-  return pixels;
+  if (!is_one_deflated_chunk(dataset, shape)) {  // as when another program has written it
+    checked(H5Dread(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, pixels.data));
+    return [pixels] { return pixels; };
+  }
+  const std::array<hsize_t, 3> origin{};
+  hsize_t bytes = 0;
+  checked(H5Dget_chunk_storage_size(dataset, origin.data(), &bytes));
+  std::string stream(bytes, '\0');
+  uint32_t skipped_filters = 0;
+  checked(H5Dread_chunk(dataset, H5P_DEFAULT, origin.data(), &skipped_filters, stream.data()));
+  return [pixels, stream = std::move(stream)] {
+    cv::Mat inflated = pixels;
+    inflate_into(inflated, stream);
+    return inflated;
+  };
 }
 
 template <class Number>

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
@@ -18,6 +19,9 @@ struct PackedImage {
   int channels;
   std::string zlib_stream;
 };
+
+// An image that has been read from its file. Calling it inflates the pixels, on any thread.
+using FetchedImage = std::function<cv::Mat()>;
 
 // A file or a group in it. No times are stored, so the same calls give the same bytes.
 class Hdf5Group {
@@ -41,7 +45,7 @@ class Hdf5Group {
 
   // Datasets of [height, width] or [height, width, 3] bytes.
   void write_image(const std::string& name, const PackedImage& image) const;
-  cv::Mat read_image(const std::string& name) const;
+  FetchedImage fetch_image(const std::string& name) const;
 
   // Uncompressed datasets of float or double. Reading returns the shape.
   template <class Number>

@@ -2,14 +2,11 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 
 #include "data/manuscript.h"
+#include "data/set_file.h"
 
 namespace inkmend {
-
-// Called on the caller's thread.
-using PageProgress = std::function<void(int done, int total)>;
 
 // Makes the set in parallel and writes it atomically, holding only a few pages at a time.
 // The bytes do not depend on the number of threads.

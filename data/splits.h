@@ -15,9 +15,9 @@ constexpr std::string_view split_name(Split split) {
   return split == Split::kTrain ? "train" : split == Split::kVal ? "val" : "test";
 }
 
-// 7:1:2, with at least one page each when there are three or more.
-constexpr int split_size(int count, Split split) {
-  const int val = std::max(1, (count + 5) / 10), test = std::max(1, (2 * count + 5) / 10);
+// A tenth for val and `test_tenths` for test, with at least one page each when there are three or more.
+constexpr int split_size(int count, Split split, int test_tenths = 2) {
+  const int val = std::max(1, (count + 5) / 10), test = std::max(1, (test_tenths * count + 5) / 10);
   return split == Split::kTrain ? count - val - test : split == Split::kVal ? val : test;
 }
 

@@ -1,6 +1,10 @@
 #include "experiments/dataset.h"
 
+#include "data/atomic_file.h"
+#include "data/forms/synthesis/form_file.h"
 #include "data/manuscript_file.h"
+#include "data/transcript.h"
+#include "experiments/config/reader.h"
 #include "experiments/file_lock.h"
 #include "experiments/progress.h"
 #include "kernels/core/error.h"
@@ -25,28 +29,93 @@ PageProgress shown_as(const char* unit) {
   };
 }
 
-void ensure_manuscript_file(const fs::path& file, const Config& config) {
-  const ManuscriptConfig recipe = completed(config.data.manuscript, config);
+void ensure_file(const fs::path& file, const std::function<void()>& write, const std::function<bool()>& matches) {
   if (!fs::exists(file)) {
     // Runs that share the file may start together; one makes it while the others wait.
     FileLock lock(file.parent_path() / ("." + file.filename().string() + ".lock"));
     lock.lock();
     if (!fs::exists(file)) {
       say(fmt::format("Making {}.", file.string()));
-      write_manuscript_file(file, recipe, shown_as("pages"));
+      write();
     }
   }
-  if (!manuscript_file_matches(file, recipe)) {
-    fail("{}: damaged, or made from other data keys, text, pages or channels; delete it, or write elsewhere",
+  if (!matches()) {
+    fail("{}: damaged, or made from other data keys, input files or channels; delete it, or write elsewhere",
          file.string());
   }
+}
+
+void ensure_manuscript_file(const fs::path& file, const Config& config) {
+  const ManuscriptConfig recipe = completed(config.data.manuscript, config);
+  ensure_file(
+      file, [&] { write_manuscript_file(file, recipe, shown_as("pages")); },
+      [&] { return manuscript_file_matches(file, recipe); });
+}
+
+void report_alignment(const fs::path& file) {
+  const AlignmentSummary summary = summarise_alignment(file);
+  for (const std::string& refusal : summary.refusals) say("Not aligned, and left out of the pairs: " + refusal + ".");
+  say(fmt::format("{} of {} documents aligned, with a median of {} inliers and a median inlier ratio of {:.3f}.",
+                  summary.aligned, summary.aligned + summary.refusals.size(), summary.median_inliers,
+                  summary.median_inlier_ratio));
+}
+
+void ensure_form_file(const fs::path& file, const Config& config) {
+  FormConfig recipe = config.data.form;
+  recipe.seed = config.data.seed;
+  const FormMaker maker(recipe, load_form(recipe.source));
+  ensure_file(
+      file, [&] { write_form_file(file, maker, shown_as("documents")); },
+      [&] { return set_file_matches(file, kFormSet, maker.recipe()); });
+  report_alignment(file);
+}
+
+PairSet forms_of(const Config& config, const fs::path& file) {
+  ensure_form_file(file, config);
+  PairSet pages = load_form_file(file);
+  if (pages.train.empty() || pages.test.empty()) {
+    fail("{}: no {} document aligned; degrade them less, or give data.form a blank with more print on it",
+         file.string(), pages.train.empty() ? "training" : "test");
+  }
+  if (signature_of(config.model).input_channels != 3) return pages;
+  for (std::vector<PagePair>* split : {&pages.train, &pages.val, &pages.test}) {
+    for (PagePair& pair : *split) pair.degraded = convert_colour(pair.degraded, Colour::kRgb);
+  }
+  return pages;
+}
+
+void refuse_foreign_folders(const fs::path& folder, const std::vector<std::string>& names) {
+  if (fs::exists(folder / kDatasetName)) return;
+  for (const std::string& name : names) {
+    if (!fs::exists(folder / name)) continue;
+    fail("{} holds a folder {} but no {}, so its files may be your own; remove them, or give --out another",
+         folder.string(), name, kDatasetName);
+  }
+}
+
+void export_alone(const fs::path& folder, const std::function<void()>& write) {
+  FileLock lock(folder / ".lock");
+  if (!lock.try_lock()) fail("{} is in use by another inkmend; wait for that one", folder.string());
+  write();
+}
+
+void synthesise_forms(const Config& config, const fs::path& folder, bool images) {
+  const fs::path file = folder / kDatasetName;
+  refuse_foreign_folders(folder, {"form", "records"});
+  ensure_form_file(file, config);
+  export_alone(folder, [&] {
+    if (config.data.form.source.blank.empty()) write_file(folder / "form/blank.pdf", registration_form_pdf());
+    export_form_records(file, folder);
+    if (images) export_form_pages(file, folder, shown_as("documents exported"));
+  });
 }
 
 PairSet pages_of(const Config& config, const fs::path& folder) {
   const DataConfig& data = config.data;
   if (data.kind == "drawn") return draw_pair_set(completed(data.drawn, config));
+  const fs::path file = data.file.empty() ? folder / kDatasetName : data.file;
+  if (data.kind == "form") return forms_of(config, file);
   if (data.kind == "manuscript") {
-    const fs::path file = data.file.empty() ? folder / kDatasetName : data.file;
     ensure_manuscript_file(file, config);
     return load_manuscript_file(file);
   }
@@ -68,20 +137,35 @@ PairSet load_dataset(const Config& config, const fs::path& folder) {
 }
 
 fs::path synthesise_dataset(const Config& config, const fs::path& folder, bool images) {
-  if (config.data.kind != "manuscript") fail("data.kind is {}, but synth makes only manuscript", config.data.kind);
+  const std::string& kind = config.data.kind;
+  if (kind != "manuscript" && kind != "form") fail("data.kind is {}, but synth makes only manuscript and form", kind);
   fs::path file = folder / kDatasetName;
-  for (const Split split : kSplits) {
-    if (fs::exists(file) || !fs::exists(folder / split_name(split))) continue;
-    fail("{} holds a folder {} but no {}, so its pages may be your own; give --out another", folder.string(),
-         split_name(split), kDatasetName);
+  refuse_foreign_folders(folder, {"train", "val", "test"});
+  if (kind == "form") {
+    synthesise_forms(config, folder, images);
+    return file;
   }
   ensure_manuscript_file(file, config);
-  if (images) {
-    FileLock lock(folder / ".lock");
-    if (!lock.try_lock()) fail("{} is in use by another inkmend; wait for that one", folder.string());
-    export_manuscript_file(file, folder, shown_as("pages exported"));
-  }
+  if (images) export_alone(folder, [&] { export_manuscript_file(file, folder, shown_as("pages exported")); });
   return file;
+}
+
+fs::path remake_document(const fs::path& record_file, std::span<const std::string> overrides, const fs::path& folder) {
+  const std::string json = read_transcript(record_file);
+  try {
+    DocumentRecord record = parse_record(json);
+    ConfigEntries entries;
+    apply_overrides(entries, overrides);
+    ConfigReader moved(entries);
+    moved.read("data.form", record.source.blank);
+    moved.read("data.fields", record.source.fields);
+    moved.reject_unread();
+    const std::string refusal = export_form_document(record, folder);
+    if (!refusal.empty()) say(fmt::format("Not aligned, so there is only the scan: {}.", refusal));
+    return folder / "scans" / (record.name + ".png");
+  } catch (const std::runtime_error& error) {
+    fail("cannot make the document of {}: {}", record_file.string(), error.what());
+  }
 }
 
 }  // namespace inkmend

@@ -8,10 +8,15 @@ namespace inkmend {
 inline constexpr const char* kDatasetName = "dataset.h5";
 
 // Degraded pages have the channels that the model takes, and clean ones those that it gives.
-// A manuscript set is kept in data.file, or else in `folder`, and is made only if it is not there yet.
+// A set of manuscripts or forms is kept in data.file, or else in `folder`, and is made only if it is not there yet.
 PairSet load_dataset(const Config& config, const std::filesystem::path& folder = {});
 
 // Makes FOLDER/dataset.h5 unless it is there, and with `images` also folders of pairs. Returns the file.
+// Forms also get their records and the pictures of their masks.
 std::filesystem::path synthesise_dataset(const Config& config, const std::filesystem::path& folder, bool images);
+
+// Makes the form of a JSON record again, and returns its scan. Only data.form and data.fields may be overridden.
+std::filesystem::path remake_document(const std::filesystem::path& record_file, std::span<const std::string> overrides,
+                                      const std::filesystem::path& folder);
 
 }  // namespace inkmend

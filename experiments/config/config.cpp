@@ -12,6 +12,7 @@ namespace inkmend {
 namespace {
 
 constexpr int64_t kMaxSteps = 10'000'000;
+constexpr int kLeastOcrDpi = 70;
 
 constexpr Bounds kNotNegative{.low = 0};
 constexpr Bounds kPositiveFloat{.low = 0, .high = 1e38, .excludes_low = true};
@@ -31,8 +32,26 @@ void visit_manuscript_keys(ManuscriptConfig& manuscript, const Visit& visit) {
 }
 
 template <class Visit>
+void visit_form_keys(FormConfig& form, const Visit& visit) {
+  constexpr Bounds kProbability{0, 1};
+  visit("data.form", form.source.blank);
+  visit("data.fields", form.source.fields);
+  visit("data.dpi", form.source.dpi, Bounds{kLeastFormDpi, kMaxFormDpi});
+  visit("data.count", form.count, Bounds{3, 100'000});
+  visit("data.handwriting", form.handwriting, kProbability);
+  visit("data.marks", form.marks, kProbability);
+  for (const ChainKey& key : kChainKeys) {
+    ChainStep& step = form.chain.*key.step;
+    std::vector<double> range{step.low, step.high};
+    visit(fmt::format("data.{}.probability", key.name), step.probability, kProbability);
+    visit(fmt::format("data.{}.range", key.name), range, Bounds{.low = key.least, .high = key.most, .count = 2});
+    std::tie(step.low, step.high) = std::minmax(range[0], range[1]);
+  }
+}
+
+template <class Visit>
 void visit_data_keys(DataConfig& data, const Visit& visit) {
-  visit("data.kind", data.kind, std::vector<std::string>{"pairs", "drawn", "manuscript"});
+  visit("data.kind", data.kind, std::vector<std::string>{"pairs", "drawn", "manuscript", "form"});
   visit("data.seed", data.seed, kNotNegative);
   if (data.kind == "pairs") {
     visit("data.root", data.root);
@@ -40,6 +59,9 @@ void visit_data_keys(DataConfig& data, const Visit& visit) {
     visit("data.count", data.drawn.count, Bounds{3, 100'000});
     visit("data.width", data.drawn.width, Bounds{64, 8192});
     visit("data.height", data.drawn.height, Bounds{64, 8192});
+  } else if (data.kind == "form") {
+    visit_form_keys(data.form, visit);
+    visit("data.file", data.file);
   } else {
     visit_manuscript_keys(data.manuscript, visit);
     visit("data.file", data.file);
@@ -78,7 +100,7 @@ void visit_keys(Config& config, const Visit& visit) {
 
   visit("ocr.language", config.ocr.engine.language);
   visit("ocr.psm", config.ocr.engine.page_segmentation, Bounds{3, 13});
-  visit("ocr.dpi", config.ocr.engine.dpi, Bounds{70, 2400});
+  visit("ocr.dpi", config.ocr.engine.dpi, Bounds{kLeastOcrDpi, 2400});
   visit("ocr.fold", config.ocr.fold);
   if (config.data.kind == "form") visit("test.exact_fusion", config.exact_fusion);
 }
@@ -95,6 +117,10 @@ void check_keys_together(const Config& config) {
   }
 }
 
+OcrSettings ocr_for_forms(double dpi) {
+  return {.engine = {.language = "spa", .dpi = std::max(kLeastOcrDpi, static_cast<int>(dpi))}, .fold = true};
+}
+
 Config read_config(ConfigEntries entries, const std::filesystem::path& file, std::span<const std::string> overrides) {
   apply_overrides(entries, overrides);
   ConfigReader reader(std::move(entries));
@@ -105,8 +131,12 @@ Config read_config(ConfigEntries entries, const std::filesystem::path& file, std
   Config config;
   reader.read("model.name", config.model.name, model_names());
   config.model = default_spec(config.model.name);
-  visit_keys(config,
-             [&](const std::string& key, auto& value, const auto&... accepts) { reader.read(key, value, accepts...); });
+  const auto read = [&](const std::string& key, auto& value, const auto&... accepts) {
+    reader.read(key, value, accepts...);
+  };
+  visit_data_keys(config.data, read);
+  if (config.data.kind == "form") config.ocr = ocr_for_forms(config.data.form.source.dpi);
+  visit_keys(config, read);
   reader.reject_unread();
   check_keys_together(config);
   config.trainer.rates = cosine_rates(config.schedule.lr, config.schedule.steps());

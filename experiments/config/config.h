@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "data/drawn_pages.h"
+#include "data/forms/synthesis/form_config.h"
 #include "data/manuscript.h"
 #include "experiments/scorer.h"
 #include "nn/model_spec.h"
@@ -17,10 +18,11 @@ struct DataConfig {
   std::string kind = "pairs";
   uint64_t seed = 1;             // makes the pages and places the validation crops, so runs of any `seed` share both
   std::filesystem::path root{};  // of pairs
-  std::filesystem::path file{};  // that keeps a manuscript set
-  // The seed and channels of these two come from elsewhere in the config.
+  std::filesystem::path file{};  // that keeps a set of manuscripts or forms
+  // The seed and channels of these come from elsewhere in the config.
   DrawnPagesConfig drawn{};
   ManuscriptConfig manuscript{};
+  FormConfig form{};
 };
 
 struct Schedule {

@@ -1,0 +1,57 @@
+// The degradation chain, which turns a clean form into a scan of it.
+#pragma once
+
+#include <map>
+#include <opencv2/core/mat.hpp>
+#include <string>
+
+namespace inkmend {
+
+// With this probability, a value drawn evenly from the range.
+struct ChainStep {
+  double probability, low, high;
+};
+
+// In the order of the chain. The defaults are calibrated on the project's form; docs/form-data.md has the figures.
+struct ChainConfig {
+  ChainStep translation{0.9, -4, 4};  // millimetres, drawn for each axis
+  ChainStep rotation{0.9, -3, 3};     // degrees, clockwise
+  ChainStep scale{0.8, 0.94, 1.04};
+  ChainStep resampling{0.7, 70, 150};    // dpi
+  ChainStep noise{0.85, 3, 35};          // Gaussian deviation, in grey levels
+  ChainStep brightness{0.85, -65, 5};    // grey levels
+  ChainStep contrast{0.85, 0.6, 1.05};   // gain about mid-grey
+  ChainStep blur{0.75, 0.06, 0.2};       // Gaussian deviation, in millimetres
+  ChainStep threshold{0.1, 0.72, 0.84};  // where it lies between black ink, 0, and paper, 1
+};
+
+struct ChainKey {
+  const char* name;
+  ChainStep ChainConfig::*step;
+  double least, most;  // that its values may be
+};
+
+inline constexpr ChainKey kChainKeys[] = {{"translation", &ChainConfig::translation, -100, 100},
+                                          {"rotation", &ChainConfig::rotation, -180, 180},
+                                          {"scale", &ChainConfig::scale, 0.25, 2},
+                                          {"resampling", &ChainConfig::resampling, 20, 1200},
+                                          {"noise", &ChainConfig::noise, 0, 255},
+                                          {"brightness", &ChainConfig::brightness, -255, 255},
+                                          {"contrast", &ChainConfig::contrast, 0.05, 4},
+                                          {"blur", &ChainConfig::blur, 0, 3},
+                                          {"threshold", &ChainConfig::threshold, 0, 1}};
+
+struct Degradation {
+  std::map<std::string, double> steps;  // only those that apply; translation has translation_x and translation_y
+  uint32_t noise_seed = 0;
+};
+
+Degradation draw_degradation(const ChainConfig& config, uint64_t seed);
+
+// Throws for an unknown step, or a value beyond its key's limits.
+void require_valid(const Degradation& degradation);
+
+// Both are 8-bit grey. The scan is larger where the moved page would leave it, so that no ink is cut off.
+cv::Mat degrade(const cv::Mat& clean, double dpi, const Degradation& degradation);
+
+}  // namespace inkmend
