@@ -102,7 +102,7 @@ void visit_keys(Config& config, const Visit& visit) {
   visit("ocr.psm", config.ocr.engine.page_segmentation, Bounds{3, 13});
   visit("ocr.dpi", config.ocr.engine.dpi, Bounds{kLeastOcrDpi, 2400});
   visit("ocr.fold", config.ocr.fold);
-  if (config.data.kind == "form") visit("test.exact_fusion", config.exact_fusion);
+  visit("test.exact_fusion", config.exact_fusion);
 }
 
 void check_keys_together(const Config& config) {

@@ -1,5 +1,6 @@
 #include "eval/scores.h"
 
+#include "data/forms/form.h"
 #include "eval/fidelity.h"
 #include "eval/ink.h"
 #include "tests/support/page_checks.h"
@@ -105,6 +106,29 @@ TEST_CASE("undefined measures are left out of a summary, and counted") {
   const Summary of_drd = summarise(pages, kMeasures[3]);
   CHECK(!of_drd.mean);
   CHECK(of_drd.left_out == 3);
+}
+
+TEST_CASE("on a form, ink is scored inside the fields, and marks and empty paper outside them") {
+  FormTruth form{flat(255, CV_8U, 32), flat(kBackground, CV_8U, 32), {}};
+  form.mask(cv::Rect(0, 0, 16, 16)) = kEditable;
+  form.blank.row(20) = 0;
+  cv::Mat clean = form.blank.clone();
+  clean(cv::Rect(3, 3, 2, 2)) = 0;   // a value
+  clean(cv::Rect(24, 4, 4, 1)) = 0;  // a mark
+  cv::Mat restored = clean.clone();
+  restored.at<uint8_t>(3, 5) = 0;     // beside the value
+  restored.at<uint8_t>(4, 24) = 255;  // a quarter of the mark
+  restored.at<uint8_t>(30, 30) = 0;   // on empty paper
+  restored.row(20) = 255;             // print, which is no mark
+
+  const PageScores scores = score_page(restored, clean, InkRule::kGlobal, form);
+  check_near(scores.f_measure, 0.88889, 5e-6);
+  check_near(scores.drd, 0.80794, 5e-6);
+  check_near(scores.drd_paper, 0.75, 1e-12);
+  check_near(scores.field_psnr, 24.0824, 5e-5);
+  check_near(scores.marks_kept, 0.75, 1e-12);
+  check_near(scores.false_ink, 1.0 / (32 * 32 - 6 * 6 - 8 * 5 - 32 * 5), 1e-12);
+  CHECK(!score_page(restored, clean).false_ink);
 }
 
 TEST_CASE("scores do not depend on grey being stored as RGB, on a transpose or on the thread count") {

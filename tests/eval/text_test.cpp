@@ -27,6 +27,13 @@ int plain_distance(std::string_view a, std::string_view b) {
                    plain_distance(a.substr(1), b.substr(1)) + (a[0] != b[0])});
 }
 
+TEST_CASE("coverage counts each word of the transcript that was read anywhere") {
+  const Coverage coverage = word_coverage("x (nunez) DE\n12.50 y", "Núñez, de la Cruz de – 12.50 1250");
+  CHECK(coverage.found == 4);
+  CHECK(coverage.words == 7);
+  CHECK(word_coverage("a", "").words == 0);
+}
+
 TEST_CASE("edits are counted by kind") {
   CHECK(score_text("sitting", "kitten").characters == Edits{2, 1, 0, 6});
   CHECK(score_text("kitten", "sitting").characters == Edits{2, 0, 1, 7});

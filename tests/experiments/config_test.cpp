@@ -129,7 +129,7 @@ TEST_CASE("config: damaged text gives a config or a message, never another excep
 }
 
 TEST_CASE("config: every shipped config is valid") {
-  for (const fs::directory_entry& file : fs::directory_iterator(shipped_config(""))) {
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(shipped_config(""))) {
     if (file.path().extension() == ".yaml") CHECK(error_of([&] { load_config(file.path()); }) == "");
   }
 }

@@ -1,6 +1,7 @@
 // One training step of each tiny model, against values computed independently in float64.
 #include <cstdlib>
 
+#include "autograd/image_ops.h"
 #include "autograd/stroke_ops.h"
 #include "kernels/core/program.h"
 #include "nn/model_file.h"
@@ -51,7 +52,8 @@ void check_step(NamedTensors golden, const ModelSpec& spec, const char* output_n
   const void *output = nullptr, *loss = nullptr;
   const auto record = [&](Recorder& recorder) {
     Tape inference(recorder, model.parameters().buffers()), t(recorder, model.parameters().buffers(gradients));
-    const Var restored = model.network().restore(inference, batch);  // alive to the end, so the arena keeps it
+    Var restored = model.network().restore(inference, batch);  // alive to the end, so the arena keeps it
+    if (model.signature().fuses) restored = fuse(inference, restored, batch.blank, batch.mask);
     output = restored.value.data;
     model.network().add_loss(t, batch);
     t.backward();
@@ -102,16 +104,45 @@ DEVICE_TEST("models", "the U-Net's output before fusion is the golden one") {
   Device device(kind_under_test(), DType::F32);
   Model model(device, {"unet", {{"in_channels", 2}, {"width", 16}, {"depth", 2}}}, 1);
   model.set_weights(with_prefix(golden, "param."));
-  const Buffer scan = device.upload(golden["degraded"].values), blank = device.upload(golden["template"].values);
-  const void* output = nullptr;
-  const Program program(device, [&](Recorder& recorder) {
-    Tape t(recorder, model.parameters().buffers());
-    const Shape s{2, 24, 40, 1};
-    const Batch batch{.images = 2, .degraded = Tensor::over(scan.get(), s), .blank = Tensor::over(blank.get(), s)};
-    output = model.network().restore(t, batch).value.data;
-  });
-  program.run();
-  CHECK(largest_error(device.download<float>(output, 2 * 24 * 40), golden["output"].values) <= kFloat32.output);
+  constexpr ptrdiff_t kArea = ptrdiff_t{24} * 40;
+  Floats planes, output(2 * kArea);
+  for (const ptrdiff_t first : {ptrdiff_t{0}, kArea}) {
+    for (const char* name : {"degraded", "template"}) {
+      std::copy_n(golden[name].values.begin() + first, kArea, std::back_inserter(planes));
+    }
+  }
+  Predictor(model, {2, 24, 40}).run(planes, output);
+  CHECK(largest_error(output, golden["output"].values) <= kFloat32.output);
+}
+
+DEVICE_TEST("models", "with whole_page, the hybrid's loss is its unfused one on a form without structure") {
+  NamedTensors golden = read_golden("hybrid");
+  Device device(kind_under_test(), DType::F32);
+  const auto loss_of = [&](bool whole_page, const Floats& mask) {
+    Model model(device, {"hybrid", {{"width", 16}, {"depth", 2}, {"whole_page", whole_page}, {"fusion", whole_page}}},
+                1);
+    std::vector<Buffer> kept;
+    const auto image = [&](const Floats& values) {
+      return Tensor::over(kept.emplace_back(device.upload(values)).get(), {2, 24, 40, 1});
+    };
+    const Batch batch{2, image(golden["degraded"].values), image(golden["clean"].values),
+                      image(golden["template"].values), image(mask)};
+    const void* loss = nullptr;
+    const Program program(device, [&](Recorder& recorder) {
+      Tape t(recorder, model.parameters().buffers());
+      model.network().add_loss(t, batch);
+      loss = t.loss().data;
+    });
+    program.run();
+    return device.download<float>(loss, 1);
+  };
+  Floats mask, fields_only;
+  for (const float level : golden["mask"].values) {
+    mask.push_back(level / 255);
+    fields_only.push_back(level == 255 ? 1 : 0);
+  }
+  CHECK(largest_error(loss_of(true, mask), loss_of(false, fields_only)) <= kFloat32.output);
+  CHECK(largest_error(loss_of(true, mask), loss_of(false, mask)) > 10 * kFloat32.output);
 }
 
 DEVICE_TEST("models", "DocRestormer meets its golden step") {

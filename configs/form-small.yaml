@@ -1,0 +1,12 @@
+# A hybrid small enough to train on two CPU cores in 20 minutes.
+extends: form.yaml
+model:
+  width: 16
+  depth: 3
+data:
+  count: 300
+train:
+  epochs: 20
+  steps_per_epoch: 1500
+  patch: 96
+  lr: 2e-3

@@ -1,0 +1,11 @@
+# The template-guided U-Net, on filled and degraded copies of a blank form that inkmend makes itself.
+#   inkmend train configs/form.yaml data.form=BLANK.pdf --out RUN
+# Without data.form it takes the project's own form. The published protocol is in papers/.
+model:
+  name: hybrid
+  whole_page: true
+data:
+  kind: form
+  count: 500
+  marks: 0.8
+  handwriting: 0.3
