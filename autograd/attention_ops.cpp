@@ -10,7 +10,8 @@ namespace {
 
 int stencil_chunks(Tape& t, const Shape& s) {
   const int tiles = divide_up(s.h, kStencilTile) * divide_up(s.w, kStencilTile);
-  return t.recorder().chunks(s.n * divide_up(s.c, kStencilChannels), tiles, 1, 12);
+  const int depth = t.recorder().device().kind() == DeviceKind::Cpu ? 4 : 12;  // a GPU's processor holds several blocks
+  return t.recorder().chunks(s.n * divide_up(s.c, kStencilChannels), tiles, 1, depth);
 }
 
 void run_filter(Tape& t, DepthwisePass pass, const Filter& filter, const Tensor& x, const Tensor& centre,
@@ -19,10 +20,11 @@ void run_filter(Tape& t, DepthwisePass pass, const Filter& filter, const Tensor&
                   stencil_chunks(t, x.shape), sums.floats()});
 }
 
-void filter_backward(Tape& t, const Filter& filter, const Var& x, const Tensor& dfiltered) {
+void filter_backward(Tape& t, DepthwisePass pass, const Filter& filter, const Var& x, const Tensor& dy) {
   const Tensor dx = t.make(x.shape());
   const Tensor dweights = t.floats(x.shape().n * stencil_chunks(t, x.shape()), filter.weights.count);
-  run_filter(t, DepthwisePass::Gradient, filter, dfiltered, x.value, dx, dweights);
+  const bool gated = pass == DepthwisePass::GateGradient;
+  run_filter(t, pass, filter, gated ? x.value : dy, gated ? dy : x.value, dx, dweights);
   t.sum_gradient(filter.weights, dweights);
   t.add_gradient(x.gradient, dx);
 }
@@ -100,18 +102,14 @@ Var transposed_attention(Tape& t, const Var& qkv, const AttentionWeights& weight
     const Tensor dfiltered = t.make(qkv.shape());
     multiply(per_image(dy), per_image(folded), c, dfiltered.channels(2 * c, c));
     multiply(per_image(filtered.channels(0, 2 * c)), per_image(mixing), 2 * c, dfiltered.channels(0, 2 * c));
-    filter_backward(t, weights.filter, qkv, dfiltered);
+    filter_backward(t, DepthwisePass::Gradient, weights.filter, qkv, dfiltered);
   });
 }
 
 Var gated_filter(Tape& t, const Var& x, const Filter& filter) {
   const Tensor y = t.make(x.shape().with_channels(x.shape().c / 2));
   run_filter(t, DepthwisePass::Gate, filter, x.value, {}, y);
-  return t.result(y, [=, &t](const Tensor& dy) {
-    const Tensor dfiltered = t.make(x.shape());
-    run_filter(t, DepthwisePass::GateGradient, filter, x.value, dy, dfiltered);
-    filter_backward(t, filter, x, dfiltered);
-  });
+  return t.result(y, [=, &t](const Tensor& dy) { filter_backward(t, DepthwisePass::GateGradient, filter, x, dy); });
 }
 
 }  // namespace inkmend

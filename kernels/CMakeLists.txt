@@ -19,6 +19,9 @@ target_compile_options(inkmend_simd INTERFACE -ffp-contract=fast -fno-math-errno
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # The generic tuning copies structs in 16-byte halves, which stalls each 32-byte load that follows.
   target_compile_options(inkmend_simd INTERFACE -mavx2 -mfma -mtune=skylake)
+  list(APPEND twin_sources depthwise/depthwise_avx512.cpp)
+  set_source_files_properties(depthwise/depthwise_avx512.cpp
+    PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl")
 endif()
 
 add_library(inkmend_cpu_twins OBJECT ${twin_sources})

@@ -41,7 +41,7 @@ struct Modulate {
   void* daffine = nullptr;
 
   const char* name() const { return dy.data ? "modulate_bwd" : "modulate"; }
-  Cost cost() const { return {(dy.data ? 6 : 4) * shape.size() * size_of(type)}; }
+  Cost cost() const { return {(dy.data ? 6 : 4) * shape.size() * size_of(type) + 8 * shape.c}; }
 };
 void run(Cpu& cpu, const Modulate& op);
 void run(Cuda& gpu, const Modulate& op);
@@ -59,7 +59,8 @@ struct HeadGate {
   const float* weights;
   float *means, *gate;
 
-  Cost cost() const { return {int64_t{4} * shape.n * (chunks * shape.c + padded_heads)}; }
+  int64_t weights_bytes() const { return int64_t{4} * (shape.c + 1) * padded_heads; }
+  Cost cost() const { return {int64_t{4} * shape.n * ((chunks + 1) * shape.c + padded_heads) + weights_bytes()}; }
 };
 void run(Cpu& cpu, const HeadGate& op);
 void run(Cuda& gpu, const HeadGate& op);
@@ -73,7 +74,11 @@ struct HeadGateBwd {
   float* dmeans;    // [images, 16], between the two launches
   void* de;
 
-  Cost cost() const { return {forward.shape.size() * size_of(type)}; }
+  Cost cost() const {
+    const Shape& s = forward.shape;
+    return {s.size() * size_of(type) + (s.n + 1) * forward.weights_bytes() +
+            4 * s.n * (3 * s.c + forward.padded_heads)};
+  }
 };
 void run(Cpu& cpu, const HeadGateBwd& op);
 void run(Cuda& gpu, const HeadGateBwd& op);

@@ -18,6 +18,10 @@ struct AttentionState {
 
   constexpr int head_channels() const { return channels / heads; }
   int64_t square() const { return int64_t{images} * channels * channels; }
+  // Of S, A, or the diagonal blocks of a float32 square.
+  int64_t blocks_bytes() const { return 4 * square() / heads; }
+  int64_t row_bytes() const { return int64_t{4} * images * channels; }
+  int64_t heads_bytes() const { return int64_t{4} * images * pad_to_pack(heads); }
 };
 
 struct AttentionFwd {
@@ -29,7 +33,10 @@ struct AttentionFwd {
   int splits;
   void* blocks;  // B, [images, channels, channels]
 
-  Cost cost() const { return {state.square() * (4 * (splits + 2) / state.heads + size_of(state.type))}; }
+  Cost cost() const {
+    return {(splits + 2) * state.blocks_bytes() + 2 * (chunks + 1) * state.row_bytes() + 2 * state.heads_bytes() +
+            state.square() * size_of(state.type)};
+  }
 };
 void run(Cpu& cpu, const AttentionFwd& op);
 void run(Cuda& gpu, const AttentionFwd& op);
@@ -43,7 +50,10 @@ struct AttentionBwd {
   void* mixing;                 // [images, 2 × channels, 2 × channels]
   float *dtemperature, *dgate;  // [images, heads]
 
-  Cost cost() const { return {state.square() * (32 / state.heads + 4 * size_of(state.type))}; }
+  Cost cost() const {
+    return {8 * state.blocks_bytes() + 6 * state.row_bytes() + 4 * state.heads_bytes() +
+            4 * state.square() * size_of(state.type)};
+  }
 };
 void run(Cpu& cpu, const AttentionBwd& op);
 void run(Cuda& gpu, const AttentionBwd& op);

@@ -32,7 +32,10 @@ struct Conv {
   }
   Cost cost() const {
     const int64_t pixels = shape.input.pixels();
-    return {(pixels * (shape.input.c + shape.outputs) + shape.weights()) * size_of(shape.type),
+    // cuDNN writes a bf16 gradient, which is then read and widened.
+    const int64_t a_weight =
+        shape.pass == ConvPass::WeightGradient && shape.type == DType::BF16 ? 8 : size_of(shape.type);
+    return {pixels * (shape.input.c + shape.outputs) * size_of(shape.type) + shape.weights() * a_weight,
             2 * pixels * shape.weights()};
   }
 };

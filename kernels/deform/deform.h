@@ -19,7 +19,8 @@ struct DeformFwd {
   const float* bias;
   void* columns;
 
-  Cost cost() const { return {((kDeformTaps + 1) * shape.c + kOffsetChannels) * size_of(type) * shape.pixels()}; }
+  int64_t offsets_bytes() const { return kOffsetChannels * (size_of(type) * shape.pixels() + 4); }
+  Cost cost() const { return {(kDeformTaps + 1) * shape.size() * size_of(type) + offsets_bytes()}; }
 };
 void run(Cpu& cpu, const DeformFwd& op);
 void run(Cuda& gpu, const DeformFwd& op);
@@ -30,7 +31,8 @@ struct DeformBwd {
   void* sums;         // 8 bytes for each value of x, to scatter into
   void *dx, *doffsets;
 
-  Cost cost() const { return {2 * forward.cost().bytes + 32 * forward.shape.size()}; }
+  // Two passes over the columns; the sums are cleared, added to, and read.
+  Cost cost() const { return {2 * forward.cost().bytes + forward.offsets_bytes() + 32 * forward.shape.size()}; }
 };
 void run(Cpu& cpu, const DeformBwd& op);
 void run(Cuda& gpu, const DeformBwd& op);

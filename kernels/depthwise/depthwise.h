@@ -20,9 +20,14 @@ constexpr int tap_count(Stencil stencil) { return stencil == Stencil::Tall ? 15 
 enum class DepthwisePass {
   Filter,        // y = filter(x); sums = Σ y² over the pixels, which are the squared norms of q and k
   Gate,          // (a, b) = filter(x); y = gelu(a)·b
-  GateGradient,  // `centre` is the gate's dy; y = the gradient of (a, b), which are computed again
+  GateGradient,  // `centre` is the gate's dy; y = the gradient of x; sums = that of the weights
   Gradient,      // x is the gradient of filter(centre); y = the gradient of `centre`; sums = that of the weights
 };
+
+// Of [channels] each, that a chunk writes to `sums`.
+constexpr int sum_rows(DepthwisePass pass, Stencil stencil) {
+  return pass == DepthwisePass::Gate ? 0 : pass == DepthwisePass::Filter ? 1 : weight_rows(stencil);
+}
 
 constexpr int kStencilTile = 16;      // pixels across
 constexpr int kStencilChannels = 32;  // of a tile
@@ -43,9 +48,11 @@ struct Depthwise {
     return kNames[static_cast<int>(pass)];
   }
   Cost cost() const {
-    constexpr int kHalfTensors[] = {4, 3, 5, 6};
-    return {kHalfTensors[static_cast<int>(pass)] * shape.size() * size_of(type) / 2,
-            (pass == DepthwisePass::Gradient ? 4 : 2) * tap_count(stencil) * shape.size()};
+    constexpr int kHalfTensors[] = {4, 3, 5, 6}, kFilters[] = {1, 1, 3, 2};
+    const int which = static_cast<int>(pass);
+    const int64_t rows = weight_rows(stencil) + int64_t{shape.n} * chunks * sum_rows(pass, stencil);
+    return {kHalfTensors[which] * shape.size() * size_of(type) / 2 + 4 * rows * shape.c,
+            2 * kFilters[which] * tap_count(stencil) * shape.size()};
   }
 };
 void run(Cpu& cpu, const Depthwise& op);

@@ -23,7 +23,7 @@ struct FormLossFwd {
 
   Cost cost() const {
     const Cost ssim = SsimFwd{in.pages, nullptr}.cost();
-    return {ssim.bytes + in.more_bytes(), ssim.flops};
+    return {ssim.bytes + in.more_bytes() + 8 * (kFormTerms - 1) * in.pages.tiles(), ssim.flops};
   }
 };
 void run(Cpu& cpu, const FormLossFwd& op);
@@ -37,7 +37,7 @@ struct FormLossBwd {
 
   Cost cost() const {
     const Cost ssim = SsimBwd{in.pages, nullptr, draw}.cost();
-    return {ssim.bytes + in.more_bytes(), ssim.flops};
+    return {ssim.bytes + in.more_bytes() + 4 * (kFormTerms - 1), ssim.flops};
   }
 };
 void run(Cpu& cpu, const FormLossBwd& op);

@@ -13,7 +13,7 @@ struct BiasGelu {
   void* result;
 
   const char* name() const { return dy ? "gelu_bwd" : "gelu"; }
-  Cost cost() const { return {(dy ? 3 : 2) * shape.size() * size_of(type)}; }
+  Cost cost() const { return {(dy ? 3 : 2) * shape.size() * size_of(type) + (bias ? 4 * shape.c : 0)}; }
 };
 void run(Cpu& cpu, const BiasGelu& op);
 void run(Cuda& gpu, const BiasGelu& op);

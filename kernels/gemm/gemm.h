@@ -24,8 +24,9 @@ struct Gemm {
   int batch = 1;
 
   Cost cost() const {
-    const int64_t inputs = (int64_t{m} + n) * k * size_of(type), result = int64_t{m} * n * size_of(result_type);
-    return {batch * (inputs + (addend ? 2 : 1) * result), int64_t{2} * batch * m * n * k};
+    const auto copies = [this](const Matrix& x) -> int64_t { return x.batch_stride == 0 ? 1 : batch; };
+    const int64_t inputs = (copies(a) * m + copies(b) * n) * k * size_of(type);
+    return {inputs + (addend ? 2 : 1) * size_of(result_type) * batch * m * n, int64_t{2} * batch * m * n * k};
   }
   std::vector<int64_t> key() const {
     std::vector<int64_t> key{static_cast<int>(type), static_cast<int>(result_type), m, n, k, batch, addend != nullptr};

@@ -25,6 +25,9 @@ struct GroupNormInput {
   int chunks;
 
   int64_t bytes() const { return shape.size() * size_of(type); }
+  int64_t affine_bytes() const { return int64_t{8} * shape.c; }
+  // The weights, the scales, and each chunk's `slot` bytes a group, which one pass writes and the other reads.
+  int64_t small_bytes(int64_t slot) const { return affine_bytes() + shape.n * kGroups * (8 + 2 * chunks * slot); }
 };
 
 // Reads x twice and writes y, so memory sets the speed.
@@ -35,7 +38,7 @@ struct GroupNormFwd {
   Strided y;
   void* pooled;  // dense, or null
 
-  Cost cost() const { return {3 * in.bytes() + (pooled ? in.bytes() / 4 : 0)}; }
+  Cost cost() const { return {3 * in.bytes() + (pooled ? in.bytes() / 4 : 0) + in.small_bytes(sizeof(GroupMoments))}; }
 };
 void run(Cpu& cpu, const GroupNormFwd& op);
 void run(Cuda& gpu, const GroupNormFwd& op);
@@ -50,7 +53,10 @@ struct GroupNormBwd {
   float* group_sums;  // [images, chunks, groups, 2], for the second pass
   void* dx;
 
-  Cost cost() const { return {5 * in.bytes() + (dpooled ? in.bytes() / 2 : 0)}; }
+  Cost cost() const {
+    return {5 * in.bytes() + (dpooled ? in.bytes() / 2 : 0) + in.small_bytes(8) +
+            in.shape.n * in.chunks * in.affine_bytes()};
+  }
 };
 void run(Cpu& cpu, const GroupNormBwd& op);
 void run(Cuda& gpu, const GroupNormBwd& op);

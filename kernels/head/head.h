@@ -14,7 +14,8 @@ struct HeadFwd {
   const float* weights;
   float* y;
 
-  Cost cost() const { return {(shape.c * size_of(type) + 4) * shape.pixels()}; }
+  int64_t weights_bytes() const { return int64_t{4} * (shape.c + kPack); }
+  Cost cost() const { return {(shape.c * size_of(type) + 4) * shape.pixels() + weights_bytes()}; }
 };
 void run(Cpu& cpu, const HeadFwd& op);
 void run(Cuda& gpu, const HeadFwd& op);
@@ -26,7 +27,7 @@ struct HeadBwd {
   void* dx;
   Partials dweights;
 
-  Cost cost() const { return {2 * forward.cost().bytes}; }
+  Cost cost() const { return {2 * forward.cost().bytes + (dweights.rows - 1) * forward.weights_bytes()}; }
 };
 void run(Cpu& cpu, const HeadBwd& op);
 void run(Cuda& gpu, const HeadBwd& op);

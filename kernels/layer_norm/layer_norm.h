@@ -16,6 +16,7 @@ struct LayerNormInput {
   const float* affine;
 
   int64_t bytes() const { return size_of(type) * pixels * channels; }
+  int64_t affine_bytes() const { return int64_t{8} * channels; }
 };
 
 struct LayerNormFwd {
@@ -23,7 +24,7 @@ struct LayerNormFwd {
   LayerNormInput in;
   void* y;
 
-  Cost cost() const { return {2 * in.bytes()}; }
+  Cost cost() const { return {2 * in.bytes() + in.affine_bytes()}; }
 };
 void run(Cpu& cpu, const LayerNormFwd& op);
 void run(Cuda& gpu, const LayerNormFwd& op);
@@ -36,7 +37,7 @@ struct LayerNormBwd {
   void* dx;
   Partials daffine;
 
-  Cost cost() const { return {(residual.data ? 4 : 3) * in.bytes()}; }
+  Cost cost() const { return {(residual.data ? 4 : 3) * in.bytes() + (1 + daffine.rows) * in.affine_bytes()}; }
 };
 void run(Cpu& cpu, const LayerNormBwd& op);
 void run(Cuda& gpu, const LayerNormBwd& op);

@@ -23,7 +23,7 @@ struct MaskedL1Fwd {
   int chunks;
   float* sums;  // [planes × chunks, 2]
 
-  Cost cost() const { return {in.bytes(0)}; }
+  Cost cost() const { return {in.bytes(0) + 8 * in.planes * chunks}; }
 };
 void run(Cpu& cpu, const MaskedL1Fwd& op);
 void run(Cuda& gpu, const MaskedL1Fwd& op);
@@ -35,7 +35,7 @@ struct MaskedL1Bwd {
   const float* slope;
   ImageGradient da;
 
-  Cost cost() const { return {in.bytes(da.add ? 2 : 1)}; }
+  Cost cost() const { return {in.bytes(da.add ? 2 : 1) + 4}; }
 };
 void run(Cpu& cpu, const MaskedL1Bwd& op);
 void run(Cuda& gpu, const MaskedL1Bwd& op);

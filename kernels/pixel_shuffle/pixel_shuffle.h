@@ -11,7 +11,10 @@ struct ShuffleSides {
   int fine_channels;
   Strided coarse, fine;
 
-  Cost cost() const { return {size_of(type) * (coarse_shape.c + 4 * fine_channels) * coarse_shape.pixels()}; }
+  // With `rows` of one float for each fine channel.
+  Cost cost(int rows) const {
+    return {size_of(type) * (coarse_shape.c + 4 * fine_channels) * coarse_shape.pixels() + 4 * rows * fine_channels};
+  }
 };
 
 // fine = shuffle(coarse) (+ bias).
@@ -20,7 +23,7 @@ struct PixelShuffle {
   ShuffleSides sides;
   const float* bias = nullptr;
 
-  Cost cost() const { return sides.cost(); }
+  Cost cost() const { return sides.cost(bias ? 1 : 0); }
 };
 void run(Cpu& cpu, const PixelShuffle& op);
 void run(Cuda& gpu, const PixelShuffle& op);
@@ -32,7 +35,7 @@ struct PixelUnshuffle {
   ShuffleSides sides;
   Partials channel_sums;
 
-  Cost cost() const { return sides.cost(); }
+  Cost cost() const { return sides.cost(channel_sums.sums ? channel_sums.rows : 0); }
 };
 void run(Cpu& cpu, const PixelUnshuffle& op);
 void run(Cuda& gpu, const PixelUnshuffle& op);

@@ -21,7 +21,9 @@ struct SsimFwd {
   SsimInput in;
   float* sums;  // [tiles, 2]
 
-  Cost cost() const { return {(in.slopes ? 20 : 8) * in.shape.size(), in.shape.size() * 4 * 4 * kSsimWindow}; }
+  Cost cost() const {
+    return {(in.slopes ? 20 : 8) * in.shape.size() + 8 * in.tiles(), in.shape.size() * 4 * 4 * kSsimWindow};
+  }
 };
 void run(Cpu& cpu, const SsimFwd& op);
 void run(Cuda& gpu, const SsimFwd& op);
@@ -32,7 +34,7 @@ struct SsimBwd {
   const float* slope;
   ImageGradient dx;
 
-  Cost cost() const { return {(dx.add ? 28 : 24) * in.shape.size(), in.shape.size() * 3 * 4 * kSsimWindow}; }
+  Cost cost() const { return {(dx.add ? 28 : 24) * in.shape.size() + 4, in.shape.size() * 3 * 4 * kSsimWindow}; }
 };
 void run(Cpu& cpu, const SsimBwd& op);
 void run(Cuda& gpu, const SsimBwd& op);

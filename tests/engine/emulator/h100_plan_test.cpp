@@ -1,7 +1,9 @@
 // What full-size steps ask of a GPU, from their plans alone.
 #include <doctest/doctest.h>
 
+#include "kernels/adamw/adamw.h"
 #include "kernels/core/program.h"
+#include "kernels/cuda/cuda.h"
 #include "nn/network.h"
 #include "tests/engine/emulator/emulator.h"
 #include "tests/engine/support/pages.h"
@@ -24,6 +26,10 @@ Needs plan_step(int patch, bool recompute) {
     Tape t(recorder, {never_read.data(), reinterpret_cast<Bf16*>(never_read.data()), never_read.data()}, recompute);
     network->add_loss(t, {8, t.make({8, patch, patch, 1}, DType::F32), t.make({8, patch, patch, 1}, DType::F32)});
     t.backward();
+    AdamW update{};
+    update.count = static_cast<int>(layout.size);
+    update.rounded_weights = reinterpret_cast<Bf16*>(never_read.data());
+    t.run(update);
   };
   Needs needs{Program::measure(h100, record)};
   Recorder recorder(h100);
@@ -41,8 +47,28 @@ TEST_CASE("recomputation lets DocRestormer train on 24 GB at batch 8 of 256x256"
   CHECK(plan_step(256, true).arena_bytes < 12e9);  // half, for weights, pages and validation need room too
 }
 
-TEST_CASE("DocRestormer's passes at batch 8 of 128x128 move under half of the 119 GB that unfused blocks would") {
-  CHECK(plan_step(128, false).traffic_bytes < 119e9 / 2);
+TEST_CASE("DocRestormer's step at batch 8 of 128x128 moves at most 48 GB") {
+  CHECK(plan_step(128, false).traffic_bytes <= 48e9);
+}
+
+// A capture refuses both. The second step captures every launch, and the third is all that later ones do.
+TEST_CASE("a step after the first neither allocates nor waits for the host") {
+  for (const ModelSpec& spec : {tiny_unet(), tiny_docrestormer()}) {
+    Device device(DeviceKind::Cuda);
+    TestPages pixels;
+    const PagePool pages(device, pixels.forms(1, 16, 16));
+    Model model(device, spec, 1);
+    const Trainer trainer(model, pages, {.batch = 1, .patch = spec.name == "hybrid" ? 16 : 8, .rates = {1e-3F, 1e-3F}});
+    trainer.program().run();
+    CHECK_NOTHROW(trainer.program().run());
+
+    cudaStream_t stream = device.backend().as_cuda()->stream();
+    cudaGraph_t graph = nullptr;
+    REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal) == cudaSuccess);
+    CHECK_NOTHROW(trainer.program().run());
+    CHECK(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
+    cudaGraphDestroy(graph);
+  }
 }
 
 TEST_CASE("a trainer recomputes only when it must, and says what to change when that is not enough") {
