@@ -4,14 +4,18 @@ import argparse
 import math
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
+from bench.peer.kernel import KERNELS, compare_kernel, kernel_modes
 from bench.peer.modes import BASES, FLAGS, Mode, default_modes
 from bench.peer.processes import ROOT, default_program
 from bench.peer.spec import MODEL_NAMES, PeerError, parse_spec
 from bench.peer.step import compare_step
 from bench.peer.workload import Workload
 
+Run = Callable[[argparse.Namespace], bool]
+PARTS = ("steps", "pages", "kernels", "train")
 # At the default alpha a wrong head gate would change the page by only one grey level.
 AGREE_MODELS = {
     "unet": [],
@@ -22,11 +26,54 @@ AGREE_MODELS = {
 }
 
 
+def chosen_modes(args: argparse.Namespace, usual: list[Mode]) -> list[Mode]:
+    return [Mode(name) for name in args.modes.split(",")] if args.modes else usual
+
+
+def existing(program: Path) -> Path:
+    if not program.is_file():
+        raise PeerError(f"{program} is missing; run scripts/build, or give --inkmend and --engine")
+    return program.resolve()
+
+
+def everything(args: argparse.Namespace) -> bool:
+    inkmend, engine = existing(args.inkmend), existing(args.engine)
+    from bench.peer.targets import Targets
+
+    return Targets(args.device, inkmend, engine, args.out, args.limit, args.toy).check(args.only)
+
+
 def step(args: argparse.Namespace) -> bool:
     work = Workload(parse_spec(args.model, args.set), args.device, args.batch, args.patch)
-    modes = [Mode(name) for name in args.modes.split(",")] if args.modes else default_modes(work.spec, work.device)
+    modes = chosen_modes(args, default_modes(work.spec, work.device))
     engine = None if args.peer_only else args.engine
-    return compare_step(work, modes, engine, mode_limit=args.limit, budget=args.budget, json_path=args.json)
+    return compare_step(work, modes, engine, mode_limit=args.limit, budget=args.budget, json_path=args.json).succeeded
+
+
+def page(args: argparse.Namespace) -> bool:
+    work = Workload(parse_spec(args.model, args.set), args.device, args.pages, args.tile)
+    modes, inkmend = chosen_modes(args, default_modes(work.spec, work.device)), existing(args.inkmend)
+    if min(args.size) < 1:
+        raise PeerError("--size must be positive")
+    from bench.peer.page import compare_page
+
+    return compare_page(work, tuple(args.size), modes, inkmend, limit=args.limit, json_path=args.json).succeeded
+
+
+def kernel(args: argparse.Namespace) -> bool:
+    shape, modes = args.shape or f"8x{KERNELS[args.name][0]}", chosen_modes(args, kernel_modes(args.name, args.device))
+    inkmend = existing(args.inkmend)
+    both = compare_kernel(args.name, shape, args.device, modes, inkmend, limit=args.limit, json_path=args.json)
+    return all(comparison.succeeded for comparison in both)
+
+
+def train(args: argparse.Namespace) -> bool:
+    work = Workload(parse_spec(args.model, args.set), args.device, args.batch, args.patch)
+    inkmend, engine = existing(args.inkmend), existing(args.engine)
+    from bench.peer.train import time_training
+
+    time_training(work, inkmend, engine, seconds=args.seconds, limit=args.limit, json_path=args.json)
+    return True
 
 
 def agree(args: argparse.Namespace) -> bool:
@@ -34,11 +81,10 @@ def agree(args: argparse.Namespace) -> bool:
         name: parse_spec(name.removesuffix("-colour"), AGREE_MODELS[name] + args.set)
         for name in args.model or AGREE_MODELS
     }
-    if not args.inkmend.is_file():
-        raise PeerError(f"{args.inkmend} is missing; run scripts/build, or give --inkmend")
+    program = existing(args.inkmend)
     from bench.peer.agree import Inkmend, check_agreement
 
-    inkmend = Inkmend(args.inkmend.resolve(), args.device, args.limit)
+    inkmend = Inkmend(program, args.device, args.limit)
     return check_agreement(specs, inkmend, page=args.page, tile=args.tile, json_path=args.json)
 
 
@@ -52,36 +98,57 @@ def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python3 -m bench.peer", description="inkmend beside PyTorch.")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    shared = argparse.ArgumentParser(add_help=False)
-    shared.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a model setting")
-    shared.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
-    shared.add_argument("--limit", type=float, default=240, metavar="SECONDS", help="for each process (240)")
-    shared.add_argument("--json", type=Path, metavar="FILE", help="also save the results there, as they come")
-
+    running, saving, settings, model, sizes, timed = (argparse.ArgumentParser(add_help=False) for _ in range(6))
+    running.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    running.add_argument("--limit", type=float, default=240, metavar="SECONDS", help="for each process (240)")
+    running.add_argument("--inkmend", type=Path, default=default_program("inkmend"), metavar="PROGRAM")
+    running.add_argument("--engine", type=Path, default=default_program("engine_bench"), metavar="PROGRAM")
+    saving.add_argument("--json", type=Path, metavar="FILE", help="also save the results there, as they come")
+    settings.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="change a model setting")
+    model.add_argument("--model", choices=MODEL_NAMES, required=True)
+    sizes.add_argument("--batch", type=int, default=8)
+    sizes.add_argument("--patch", type=int, default=256)
+    timed.add_argument("--modes", metavar="MODE,…", help="for example eager,compile+merged")
     words = [*BASES.items(), *((f"+{flag}", meaning) for flag, meaning in FLAGS.items())]
-    command = commands.add_parser(
-        "step",
-        parents=[shared],
-        help="time a training step on both sides",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="modes (on CUDA each is timed as it is, then captured whole in a CUDA graph):\n"
-        + "\n".join(f"  {word:<10}{meaning}" for word, meaning in words),
-    )
-    command.add_argument("--model", choices=MODEL_NAMES, required=True)
-    command.add_argument("--batch", type=int, default=8)
-    command.add_argument("--patch", type=int, default=256)
-    command.add_argument("--modes", metavar="MODE,…", help="for example eager,compile+merged")
-    command.add_argument("--budget", type=float, default=math.inf, metavar="SECONDS", help="for all modes together")
-    command.add_argument("--engine", type=Path, default=default_program("engine_bench"), metavar="PROGRAM")
-    command.add_argument("--peer-only", action="store_true", help="do not time inkmend")
-    command.set_defaults(run=step)
+    modes = "modes (on CUDA each is captured whole in a CUDA graph; a step is also timed without):\n"
+    modes += "\n".join(f"  {word:<10}{meaning}" for word, meaning in words)
 
-    command = commands.add_parser("agree", parents=[shared], help="check that inkmend computes what PyTorch does")
+    def add(name: str, run: Run, summary: str, *parents: argparse.ArgumentParser) -> argparse.ArgumentParser:
+        added = commands.add_parser(
+            name,
+            parents=[running, *parents],
+            help=summary,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            epilog=modes if timed in parents else None,
+        )
+        added.set_defaults(run=run)
+        return added
+
+    command = add("all", everything, "run the four comparisons below, and hold each to its target")
+    command.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    command.add_argument("--out", type=Path, default=Path("runs/peer"), metavar="DIR", help="for JSON (runs/peer)")
+    command.add_argument("--toy", action="store_true", help="rehearse on tiny models")
+
+    command = add("step", step, "time a training step on both sides", saving, settings, model, sizes, timed)
+    command.add_argument("--budget", type=float, default=math.inf, metavar="SECONDS", help="for all modes together")
+    command.add_argument("--peer-only", action="store_true", help="do not time inkmend")
+
+    command = add("page", page, "time restoring pages, file to file", saving, settings, model, timed)
+    command.add_argument("--size", type=int, nargs=2, default=(1240, 1754), metavar=("WIDTH", "HEIGHT"))
+    command.add_argument("--tile", type=int, default=256)
+    command.add_argument("--pages", type=int, default=3, help="the first is not timed")
+
+    command = add("kernel", kernel, "time a headline kernel, forward and backward", saving, timed)
+    command.add_argument("name", choices=KERNELS)
+    command.add_argument("--shape", metavar="NxHxWxC", help="by default as the models use it")
+
+    command = add("train", train, "time inkmend train's start, and its steps", saving, settings, model, sizes)
+    command.add_argument("--seconds", type=float, default=32, help="to train for; a checkpoint falls every 30")
+
+    command = add("agree", agree, "check that inkmend computes what PyTorch does", saving, settings)
     command.add_argument("--model", choices=AGREE_MODELS, nargs="+", action="extend", help="all unless given")
     command.add_argument("--page", type=Path, help="restore this page in place of a drawn one")
     command.add_argument("--tile", type=int, help="256 for the U-Net and 64 for Restormer unless given")
-    command.add_argument("--inkmend", type=Path, default=default_program("inkmend"), metavar="PROGRAM")
-    command.set_defaults(run=agree)
 
     command = commands.add_parser("golden", help="check the peer itself against the reference steps")
     command.add_argument("folder", type=Path, nargs="?", default=ROOT / "tests/engine/golden")

@@ -5,7 +5,6 @@ PyTorch runs on the CPU in float32, whatever device inkmend is given.
 
 import copy
 import csv
-import json
 import math
 import tempfile
 from pathlib import Path
@@ -13,13 +12,13 @@ from typing import Any, NamedTuple
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from bench.peer.method import Batch, Method
 from bench.peer.pages import draw_pair, read_page, restore_by_tiles, write_page
-from bench.peer.processes import output_lines
-from bench.peer.random_weights import randomised_method
+from bench.peer.processes import output_lines, write_config
+from bench.peer.random_weights import randomised_method, save_weights
 from bench.peer.restormer import Restormer
 from bench.peer.spec import ModelSpec, PeerError
 from bench.peer.verdicts import Verdicts
@@ -72,17 +71,11 @@ class Case:
         self.name, self.spec, self.inkmend, self.verdicts, self.folder = name, spec, inkmend, verdicts, folder
         self.weights = folder / "weights.safetensors"
         self.method = randomised_method(spec, draw_pair(64, 64, spec.channels)[0][None] / 255)
-        save_file({k: v.contiguous() for k, v in self.method.network.state_dict().items()}, self.weights)
+        save_weights(self.method, self.weights)
 
     def write_config(self, model: dict[str, Any], schedule: dict[str, Any]) -> Path:
-        sections = {
-            "model": {"name": self.spec.name, **self.spec.changes, **model},
-            "data": {"kind": "pairs", "root": str(self.folder / "pairs")},
-            "train": schedule,
-        }
-        path = self.folder / "config.yaml"
-        path.write_text("".join(f"{name}: {json.dumps(section)}\n" for name, section in sections.items()))
-        return path
+        data = {"kind": "pairs", "root": str(self.folder / "pairs")}
+        return write_config(self.folder / "config.yaml", model=self.spec.as_config() | model, data=data, train=schedule)
 
     @torch.no_grad()
     def check_restore(self, given_page: Path | None, tile: int) -> None:

@@ -70,8 +70,8 @@ class Attention(nn.Module):
         return mixed
 
     def forward(self, x: Tensor, gate: Tensor | None) -> Tensor:
-        batch, width, rows, columns = x.shape
         parts = self.mix_pixels(self.qkv(x)).chunk(3, dim=1)
+        batch, width, rows, columns = parts[0].shape
         q, k, v = (part.reshape(batch, self.heads, -1, rows * columns) for part in parts)
         scores = functional.normalize(q, dim=-1) @ functional.normalize(k, dim=-1).mT
         weights = (scores * self.temperature).softmax(dim=-1)
@@ -80,7 +80,7 @@ class Attention(nn.Module):
         if self.options.channels_last:
             y = (v.mT @ weights.mT).transpose(1, 2).reshape(batch, rows, columns, width).permute(0, 3, 1, 2)
         else:
-            y = (weights @ v).reshape(x.shape)
+            y = (weights @ v).reshape(parts[0].shape)
         projected: Tensor = self.project_out(y)
         return projected
 

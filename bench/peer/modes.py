@@ -33,6 +33,11 @@ class Mode:
     def compiled(self) -> bool:
         return "eager" not in self
 
+    @property
+    def compiler_mode(self) -> str | None:
+        # Inductor's own CUDA graphs stay off: capturing the whole step also takes in the loss, the clipping and AdamW.
+        return "max-autotune-no-cudagraphs" if "autotune" in self else None
+
 
 def default_modes(spec: ModelSpec, device: str) -> list[Mode]:
     """Those that a short time budget should keep come first."""

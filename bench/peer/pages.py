@@ -32,7 +32,7 @@ def read_page(path: Path, channels: int) -> Tensor:
 
 def write_page(path: Path, page: Tensor) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    Image.fromarray(page.permute(1, 2, 0).squeeze(2).contiguous().numpy()).save(path)
+    Image.fromarray(page.permute(1, 2, 0).squeeze(2).contiguous().numpy()).save(path, compress_level=1)
 
 
 def draw_pair(rows: int, columns: int, channels: int) -> tuple[Tensor, Tensor]:
@@ -52,15 +52,29 @@ def tile_starts(side: int, tile: int) -> list[int]:
     return [*range(0, side - tile, 3 * tile // 4), max(0, side - tile)]
 
 
-def restore_by_tiles(predict: Callable[[Tensor], Tensor], page: Tensor, tile: int, multiple: int) -> Tensor:
+def blend_weights(side: int, tile: int, device: torch.device) -> tuple[Tensor, Tensor]:
+    """The window along one axis of a tile, and the sum of the windows along the page."""
+    length = min(side, tile)
+    window, total = torch.sin(math.pi * torch.arange(1, length + 1) / (length + 1)).square(), torch.zeros(side)
+    for start in tile_starts(side, tile):
+        total[start : start + length] += window
+    return window.to(device), total.to(device)
+
+
+def restore_by_tiles(
+    predict: Callable[[Tensor], Tensor], page: Tensor, tile: int, multiple: int, batch: int = 1
+) -> Tensor:
+    """On the page's device. `predict` gets up to `batch` tiles at once."""
     _, rows, columns = page.shape
-    height, width = min(rows, tile), min(columns, tile)
-    down, across = (torch.sin(math.pi * torch.arange(1, n + 1) / (n + 1)).square() for n in (height, width))
-    window = down[:, None] * across
-    total, weight = torch.zeros(page.shape), torch.zeros(rows, columns)
-    for top, left in product(tile_starts(rows, tile), tile_starts(columns, tile)):
-        area = (..., slice(top, top + height), slice(left, left + width))
-        padded = functional.pad(page[area][None] / 255, (0, -width % multiple, 0, -height % multiple), mode="replicate")
-        total[area] += window * predict(padded)[0, :, :height, :width]
-        weight[area] += window
-    return to_bytes(total / weight)
+    (down, all_down), (across, all_across) = (blend_weights(side, tile, page.device) for side in (rows, columns))
+    height, width, window = len(down), len(across), down[:, None] * across
+    corners = product(tile_starts(rows, tile), tile_starts(columns, tile))
+    areas = [(..., slice(top, top + height), slice(left, left + width)) for top, left in corners]
+    total = torch.zeros(page.shape, device=page.device)
+    for first in range(0, len(areas), batch):
+        some = areas[first : first + batch]
+        tiles = torch.stack([page[area] for area in some]) / 255
+        restored = predict(functional.pad(tiles, (0, -width % multiple, 0, -height % multiple), mode="replicate"))
+        for area, one in zip(some, restored[..., :height, :width], strict=True):
+            total[area].addcmul_(window, one)
+    return to_bytes(total / all_down[:, None] / all_across)

@@ -1,6 +1,7 @@
-"""Runs programs under a time limit."""
+"""Runs programs under a time limit, and writes the configs that they read."""
 
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -8,10 +9,16 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from bench.peer.spec import PeerError
 
 ROOT = Path(__file__).resolve().parents[2]
+
+
+def write_config(path: Path, **sections: Mapping[str, Any]) -> Path:
+    path.write_text("".join(f"{name}: {json.dumps(section)}\n" for name, section in sections.items()))
+    return path
 
 
 def default_program(name: str) -> Path:
@@ -21,16 +28,20 @@ def default_program(name: str) -> Path:
 
 
 def output_lines(
-    command: Sequence[str | Path], seconds: float, environment: Mapping[str, str] | None = None
+    command: Sequence[str | Path],
+    seconds: float,
+    environment: Mapping[str, str] | None = None,
+    *,
+    with_errors: bool = False,
 ) -> Iterator[str]:
-    """Yields standard output as it comes. A failure then raises PeerError, with the end of standard error."""
+    """Yields standard output as it comes, `with_errors` standard error too. A failure raises PeerError."""
     with tempfile.TemporaryFile("w+", errors="replace") as errors:
         try:
             # A process group of its own lets the compilers that it starts be ended with it.
             process = subprocess.Popen(
                 command,
                 stdout=subprocess.PIPE,
-                stderr=errors,
+                stderr=subprocess.STDOUT if with_errors else errors,
                 text=True,
                 env={**os.environ, **(environment or {})},
                 process_group=0,
@@ -48,7 +59,10 @@ def output_lines(
         timer.daemon = True
         timer.start()
         try:
-            yield from process.stdout or ()
+            for line in process.stdout or ():
+                if with_errors:
+                    errors.write(line)
+                yield line
             process.wait()
         finally:
             timer.cancel()

@@ -1,6 +1,9 @@
 """Untrained weights with which every layer shows in the output."""
 
+from pathlib import Path
+
 import torch
+from safetensors.torch import save_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -38,6 +41,10 @@ def randomised_method(spec: ModelSpec, sample: Tensor) -> Method:
         network.output.weight.sub_(mean * (network.output.weight * mean).sum(dim=1, keepdim=True))
         rescale(network.output, 0.12 / network.output(features[0]).std())
     return method
+
+
+def save_weights(method: Method, path: Path) -> None:
+    save_file({name: weight.contiguous() for name, weight in method.network.state_dict().items()}, path)
 
 
 def rescale(layer: nn.Conv2d, factor: Tensor, mean: Tensor | float = 0) -> None:

@@ -49,6 +49,9 @@ class ModelSpec:
     def has_branches(self) -> bool:
         return self.name == "restormer" and bool(self["directional"] or self["multiscale"])
 
+    def as_config(self) -> dict[str, Any]:
+        return {"name": self.name, **self.changes}
+
     def assignments(self) -> list[str]:
         return [f"{key}={json.dumps(value, separators=(',', ':'))}" for key, value in self.changes.items()]
 

@@ -1,16 +1,11 @@
 """Times one mode in a process of its own, and prints each result as a line of JSON."""
 
-import json
 import math
 import resource
-import statistics
 import sys
-import time
 from collections.abc import Callable
-from typing import Any
 
 import torch
-import torch._dynamo.config
 import torch._inductor.config
 from torch import Tensor, nn
 
@@ -20,6 +15,7 @@ from bench.peer.method import Batch, Method, autocast
 from bench.peer.modes import Mode
 from bench.peer.restormer import Restormer, stages_of
 from bench.peer.spec import ModelSpec
+from bench.peer.timing import capture, emit, prepare, report, sample
 from bench.peer.workload import Workload, parse_workload
 
 Step = Callable[[], Tensor]
@@ -41,13 +37,12 @@ def make_method(spec: ModelSpec, mode: Mode) -> Method:
 
 
 def compile_module(module: nn.Module, mode: Mode) -> None:
-    # Inductor's own CUDA graphs stay off: capturing the whole step also takes in the loss, the clipping and AdamW.
-    module.compile(fullgraph=True, dynamic=False, mode="max-autotune-no-cudagraphs" if "autotune" in mode else None)
+    module.compile(fullgraph=True, dynamic=False, mode=mode.compiler_mode)
 
 
-def compile_method(method: Method, mode: Mode) -> None:
+def compile_method(method: Method, mode: Mode, *, with_loss: bool = True) -> None:
     network = method.network
-    parts: list[nn.Module] = [method]
+    parts: list[nn.Module] = [method if with_loss else network]
     if isinstance(network, Restormer):
         parts = [module for module in network.modules() if isinstance(module, Block)]
         if "all" in mode:
@@ -79,63 +74,42 @@ def make_step(work: Workload, mode: Mode) -> Step:
     return step
 
 
-def capture(step: Step) -> Step:
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph, stream=torch.cuda.current_stream()):
-        loss = step()
-
-    def replay() -> Tensor:
-        graph.replay()
-        return loss
-
-    return replay
-
-
-def time_on_gpu(step: Step, count: int) -> list[float]:
-    events = [torch.cuda.Event(enable_timing=True) for _ in range(count + 1)]  # type: ignore[no-untyped-call]
-    step()  # lets the host run ahead, as it does in training
-    events[0].record()
-    for event in events[1:]:
-        step()
-        event.record()
-    torch.cuda.synchronize()
-    return [events[i].elapsed_time(events[i + 1]) for i in range(count)]
-
-
-def time_on_cpu(step: Step, count: int) -> list[float]:
-    times = []
-    for _ in range(count):
-        start = time.perf_counter()
-        step()
-        times.append(1e3 * (time.perf_counter() - start))
-    return times
-
-
-def measure(step: Step, device: str) -> dict[str, Any]:
-    timer, fewest = (time_on_gpu, 5) if device == "cuda" else (time_on_cpu, 3)
+def measure(step: Step, device: str) -> list[float]:
     first_loss = float(step())
-    times = timer(step, max(fewest, min(200, int(1000 / timer(step, 1)[0]))))
+    times = sample(step, device, 1000)
     last_loss = float(step())
     if not math.isfinite(last_loss) or last_loss == first_loss:
         raise RuntimeError(f"the step does not train: the loss went from {first_loss} to {last_loss}")
-    return {"median_ms": statistics.median(times), "min_ms": min(times), "max_ms": max(times), "steps": len(times)}
+    return times
 
 
-def emit(**row: Any) -> None:
-    print(json.dumps({"torch": torch.__version__, **row}), flush=True)
+def outside_convolutions(step: Step, work: Workload) -> dict[str, float]:
+    """The U-Net's convolutions are the same library's on both sides, so its other time is given too."""
+    if work.spec.name == "restormer":
+        return {}
+    with torch.profiler.profile() as profile:
+        float(step())
+    events = profile.key_averages()
+    convolutions = [event for event in events if event.key in ("aten::convolution", "aten::convolution_backward")]
+    if work.device == "cuda":
+        kernels = [e for e in events if e.device_type == torch.profiler.DeviceType.CUDA and not e.is_user_annotation]
+        outside = sum(e.self_device_time_total for e in kernels) - sum(e.device_time_total for e in convolutions)
+    else:
+        outside = sum(e.self_cpu_time_total for e in events) - sum(e.cpu_time_total for e in convolutions)
+    return {"outside_convolutions_ms": outside / 1e3}
 
 
 def run_on_gpu(work: Workload, mode: Mode) -> None:
-    # Capture cannot use the default stream, and autograd stays on the stream where it first met a parameter.
-    torch.cuda.set_stream(torch.cuda.Stream())  # type: ignore[no-untyped-call]
     step = make_step(work, mode)
     for _ in range(3):  # compiles, tunes and makes AdamW's state
         step()
     for graphed in (False, True):
         torch.cuda.reset_peak_memory_stats()
-        timing = measure(capture(step) if graphed else step, "cuda")
-        name = mode.name + ", CUDA graph" * graphed
-        emit(mode=name, device=torch.cuda.get_device_name(), peak_bytes=torch.cuda.max_memory_allocated(), **timing)
+        times = measure(capture(step) if graphed else step, "cuda")
+        peak = torch.cuda.max_memory_allocated()
+        # Only after the last timing, since the profiler leaves launches slower.
+        more = outside_convolutions(step, work) if graphed else {}
+        emit(mode.name + ", CUDA graph" * graphed, "cuda", times, peak_bytes=peak, **more)
 
 
 def run_on_cpu(work: Workload, mode: Mode) -> None:
@@ -143,9 +117,9 @@ def run_on_cpu(work: Workload, mode: Mode) -> None:
         return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
     libraries = peak_resident_bytes()
-    timing = measure(make_step(work, mode), "cpu")
-    device = f"CPU, {torch.get_num_threads()} threads"
-    emit(mode=mode.name, device=device, peak_bytes=peak_resident_bytes() - libraries, **timing)
+    step = make_step(work, mode)
+    times = measure(step, "cpu")
+    emit(mode.name, "cpu", times, peak_bytes=peak_resident_bytes() - libraries, **outside_convolutions(step, work))
 
 
 def precompile(work: Workload, mode: Mode, name: str) -> None:
@@ -168,11 +142,12 @@ def precompile(work: Workload, mode: Mode, name: str) -> None:
 
 
 def main(workload: str, mode_name: str, stage: str | None = None) -> None:
+    """`stage` is one of Restormer's, to compile ahead, or `first`, to take one step and say so."""
     work, mode = parse_workload(workload), Mode(mode_name)
-    torch.manual_seed(1)
-    torch.backends.cudnn.benchmark = True
-    torch._dynamo.config.recompile_limit = 32  # the blocks share their code, at up to seven shapes
-    if stage:
+    prepare(work.device)
+    if stage == "first":
+        report(mode.name, work.device, loss=float(make_step(work, mode)()))
+    elif stage:
         precompile(work, mode, stage)
     elif work.device == "cuda":
         run_on_gpu(work, mode)

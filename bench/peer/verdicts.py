@@ -16,10 +16,14 @@ class Verdicts:
         self.add("ok" if value >= limit else "FAILED", case, f"{what}: {value:.3g} (at least {limit:.3g})")
 
     def add(self, verdict: str, case: str, finding: str) -> None:
-        print(f"{verdict:<7}{case:<26}{finding}", flush=True)
         self.rows.append({"verdict": verdict, "case": case, "finding": finding})
+        self.repeat(first=-1)
         if self.json_path:
             self.json_path.write_text(json.dumps(self.rows, indent=1) + "\n")
+
+    def repeat(self, first: int = 0) -> None:
+        for row in self.rows[first:]:
+            print(f"{row['verdict']:<7}{row['case']:<35} {row['finding']}", flush=True)
 
     def conclude(self) -> bool:
         verdicts = [row["verdict"] for row in self.rows]
