@@ -3,6 +3,11 @@
 #include "experiments/progress.h"
 
 namespace inkmend {
+namespace {
+
+void announce(const Device& device) { say("Computing on " + device.description() + "."); }
+
+}  // namespace
 
 Argument DeviceChoice::device_argument() {
   return {.name = "--device",
@@ -18,6 +23,14 @@ Argument DeviceChoice::precision_argument() {
           .choices = {"auto", "bf16", "fp32"}};
 }
 
+Argument DeviceChoice::gpus_argument() {
+  return {"--gpus", &gpus_, "Starts a rank on each of so many GPUs; with --device cpu, so many ranks", "N"};
+}
+
+Argument DeviceChoice::timeout_argument() {
+  return {"--timeout", &timeout_, "After which a rank that does not come, or hangs, ends the others", "SECONDS"};
+}
+
 std::optional<DeviceKind> DeviceChoice::kind() const {
   if (device_ == "auto") return {};
   return device_ == "cuda" ? DeviceKind::Cuda : DeviceKind::Cpu;
@@ -30,8 +43,17 @@ std::optional<DType> DeviceChoice::precision() const {
 
 std::unique_ptr<Device> DeviceChoice::open() const {
   auto device = std::make_unique<Device>(kind(), precision());
-  say("Computing on " + device->description() + ".");
+  announce(*device);
   return device;
+}
+
+RankOptions DeviceChoice::rank_options() const { return {kind(), precision(), gpus_, timeout_}; }
+
+void DeviceChoice::on_each_rank(const std::filesystem::path& out, const std::function<void(Device&)>& work) const {
+  run_on_ranks(rank_options(), out, [&](Device& device) {
+    announce(device);
+    work(device);
+  });
 }
 
 }  // namespace inkmend

@@ -10,12 +10,12 @@
 #include "cli/command.h"
 #include "experiments/environment.h"
 #include "experiments/progress.h"
-#include "experiments/training/stop_signals.h"
+#include "experiments/ranks/ending.h"
 
 namespace inkmend {
 namespace {
 
-constexpr int kFailure = 1, kBadUsage = 2, kSignalBase = 128;
+constexpr int kBadUsage = 2;
 
 CLI::Option* add(CLI::App& app, const std::string& name, bool* flag) { return app.add_flag(name, *flag); }
 
@@ -86,13 +86,9 @@ int main(int argc, char** argv) {
   using namespace inkmend;
   try {
     return run_program(argc, argv);
-  } catch (const Interrupted& stop) {
-    say(std::string("inkmend: ") + stop.what());
-    return kSignalBase + stop.signal;
-  } catch (const std::bad_alloc&) {
-    say("inkmend: out of memory; use a smaller batch, patch or tile, or fewer pages");
-  } catch (const std::exception& error) {
-    say(std::string("inkmend: ") + error.what());
+  } catch (const std::exception&) {
+    const Ending ending = ending_of(std::current_exception());
+    say("inkmend: " + ending.message);
+    return ending.status;
   }
-  return kFailure;
 }

@@ -1,8 +1,11 @@
 #include "cli/device_choice.h"
 #include "experiments/config/config.h"
 #include "experiments/progress.h"
+#include "experiments/ranks/agreement.h"
+#include "experiments/ranks/shares.h"
 #include "experiments/restoration/form_choice.h"
 #include "experiments/restoration/restore_files.h"
+#include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
 #include "nn/model_file.h"
 
@@ -22,6 +25,8 @@ class Restore : public Command {
              {"--exact-fusion", &exact_fusion_, "Fuse forms as published, which erases all ink outside the fields"},
              {"--config", &config_, "Describes weights that were made elsewhere", "CONFIG"},
              {"--tile", &tile_, "The side of a tile; 0 takes whole pages. Default: the training patch", "N"},
+             device_.gpus_argument(),
+             device_.timeout_argument(),
              device_.device_argument(),
              device_.precision_argument()}};
   }
@@ -51,16 +56,25 @@ class Restore : public Command {
   void run() override {
     model_ = model_file_at(model_);
     const ModelFile file = read_model_file(model_);
+    device_.on_each_rank(out_, [&](Device& device) { restore(file, device); });
+  }
+
+  void restore(const ModelFile& file, Device& device) const {
+    Group& group = device.group();
     const ModelDescription description = describe(file);
     const std::optional<Form> form = choose_form(description);
     const OutputPlan plan = plan_outputs(std::vector<std::filesystem::path>(inputs_.begin(), inputs_.end()), out_);
+    if (group.size() > 1) {
+      require_same(group, "hash of the model", fingerprint(file.weights));
+      require_same(group, "hash of the list of pages", fingerprint(plan));
+    }
 
-    const std::unique_ptr<Device> device = device_.open();
-    Model model(*device, description.spec, 0);
+    Model model(device, description.spec, 0);
     set_weights_from(model_, file.weights, model);
     Restorer restorer(model, tile_.value_or(description.patch));
     const std::vector<std::string> outcomes =
-        restore_files(plan.pages, restorer, {form ? &*form : nullptr, exact_fusion_});
+        collect(group, restore_files(share_of(group, plan.pages), restorer, {form ? &*form : nullptr, exact_fusion_}));
+    if (!group.leads()) return;
 
     for (size_t i = 0; i < outcomes.size(); ++i) {
       if (outcomes[i].empty()) fmt::print("{}\n", plan.pages[i].output.string());

@@ -3,6 +3,7 @@
 #include "cli/device_choice.h"
 #include "experiments/progress.h"
 #include "experiments/training/run.h"
+#include "nn/sampler.h"
 
 namespace inkmend {
 namespace {
@@ -16,13 +17,22 @@ class Train : public Command {
              {"OVERRIDE", &overrides_, "Any number; each replaces a key of the config", "KEY=VALUE"},
              {"--out", &out_, "The run's folder: new, empty or this run's own", "RUN", true},
              {"--checkpoint-every", &options_.checkpoint_seconds, "The most work that a crash can cost", "SECONDS"},
+             device_.gpus_argument(),
+             device_.timeout_argument(),
              device_.device_argument(),
              device_.precision_argument()}};
   }
 
   void run() override {
     const Config config = load_config(config_, overrides_);
-    const Results results = complete_run(config, out_, *device_.open(), options_);
+    require_equal_shares(config.trainer.batch, rank_count(device_.rank_options()));
+    device_.on_each_rank(out_, [&](Device& device) {
+      const Results results = complete_run(config, out_, device, options_);
+      if (device.group().leads()) show(results);
+    });
+  }
+
+  void show(const Results& results) const {
     fmt::print("{}", to_plain_text(tabulate(results)));
     fmt::print("Scored on {}. The model and the report are in {}\n", counted(std::ssize(results.restored), "test page"),
                out_);

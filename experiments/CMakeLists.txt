@@ -4,6 +4,8 @@ inkmend_layer(experiments
   dataset.cpp environment.cpp file_lock.cpp progress.cpp results.cpp score_table.cpp scorer.cpp self_check.cpp
   stored_file.cpp task_queue.cpp word_coverage.cpp
   config/config.cpp config/entries.cpp config/reader.cpp
+  ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp
+  ranks/shares.cpp ranks/watchdog.cpp
   report/html.cpp report/plot.cpp report/run_report.cpp
   restoration/output_plan.cpp restoration/restore_files.cpp restoration/restorer.cpp restoration/tiler.cpp
   restoration/flattening.cpp restoration/form_choice.cpp restoration/form_job.cpp restoration/lost_ink.cpp

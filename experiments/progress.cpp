@@ -13,6 +13,8 @@ namespace {
 constexpr double kSecondsBetweenBars = 0.1, kSecondsBetweenLines = 15;
 constexpr size_t kBarLength = 16;
 
+bool quiet = false;  // of the one standard error that a process has
+
 bool on_terminal() { return isatty(STDERR_FILENO) == 1; }
 
 size_t terminal_width() {
@@ -36,12 +38,20 @@ std::string counted(int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-void say(std::string_view line) { replace_line(fmt::format("{}\n", line)); }
+void say(std::string_view line) {
+  if (!quiet) warn(line);
+}
+
+void keep_quiet() { quiet = true; }
+
+void warn(std::string_view line) { replace_line(fmt::format("{}\n", line)); }
 
 Progress::Progress(std::string unit, int64_t total, int64_t done)
     : unit_(std::move(unit)), total_(total), first_(done), done_(done) {}
 
-Progress::~Progress() { replace_line(""); }
+Progress::~Progress() {
+  if (!quiet) replace_line("");
+}
 
 void Progress::advance() {
   const std::lock_guard lock(mutex_);
@@ -49,6 +59,7 @@ void Progress::advance() {
 }
 
 void Progress::show(int64_t done, std::string_view detail) {
+  if (quiet) return;
   if (done <= first_ || since_shown_.seconds() < (on_terminal() ? kSecondsBetweenBars : kSecondsBetweenLines)) return;
   since_shown_ = {};
   const double rate = static_cast<double>(done - first_) / since_start_.seconds();

@@ -25,6 +25,10 @@ std::string counted(int64_t count, std::string_view noun);
 // A line that stays, in place of the progress bar if one is showing.
 void say(std::string_view line);
 
+// For ranks that would only repeat their leader: from now on, this process shows no bars and says nothing but warnings.
+void keep_quiet();
+void warn(std::string_view line);
+
 // A bar on a terminal, and an occasional plain line elsewhere.
 class Progress {
  public:

@@ -118,4 +118,6 @@ Results read_results(const std::filesystem::path& path) {
 
 std::string to_json_text(const ScoreSheet& sheet) { return to_text(encode(sheet)); }
 
+ScoreSheet from_json_text(const std::string& text) { return decode(Json::parse(text)); }
+
 }  // namespace inkmend

@@ -21,5 +21,6 @@ Results read_results(const std::filesystem::path& path);
 
 // One object, as under test.restored in results.json: each measure's mean, `pages`, `std`, `left_out` and `per_page`.
 std::string to_json_text(const ScoreSheet& sheet);
+ScoreSheet from_json_text(const std::string& text);
 
 }  // namespace inkmend

@@ -33,7 +33,7 @@ void mention_unseen_fields(const std::string& scan, const FormPage& page, const 
   const auto unseen = std::count_if(page.fields.begin(), page.fields.end(), [&](const Field& field) {
     return cv::countNonZero(covered(field.box)) < field.box.area() * 9 / 10;
   });
-  if (unseen > 0) say(fmt::format("{}: does not show all of {}.", scan, counted(unseen, "field")));
+  if (unseen > 0) warn(fmt::format("{}: does not show all of {}.", scan, counted(unseen, "field")));
 }
 
 }  // namespace

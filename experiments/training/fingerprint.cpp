@@ -37,4 +37,10 @@ std::string fingerprint(const NamedTensors& tensors) {
   return hash.hex();
 }
 
+std::string fingerprint(const OutputPlan& plan) {
+  Hash hash;
+  for (const PlannedPage& page : plan.pages) hash.add(page.output.filename().string());
+  return hash.hex();
+}
+
 }  // namespace inkmend

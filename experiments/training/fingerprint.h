@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "data/pairs.h"
+#include "experiments/restoration/output_plan.h"
 #include "nn/named_tensors.h"
 
 namespace inkmend {
@@ -22,5 +23,6 @@ class Hash {
 std::string fingerprint(std::string_view text);
 std::string fingerprint(const PairSet& pages);
 std::string fingerprint(const NamedTensors& tensors);
+std::string fingerprint(const OutputPlan& plan);
 
 }  // namespace inkmend

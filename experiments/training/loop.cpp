@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "experiments/progress.h"
+#include "experiments/ranks/agreement.h"
+#include "experiments/ranks/watchdog.h"
 #include "experiments/training/pooling.h"
 #include "experiments/training/stop_signals.h"
 #include "kernels/core/error.h"
@@ -31,6 +33,7 @@ std::string describe_loss(const History& history) {
 
 TrainingLoop::TrainingLoop(Model& model, const Config& config, PairSet& pages)
     : model_(model),
+      group_(model.device().group()),
       config_(config),
       train_pages_(move_to_pool(model, pages.train)),
       trainer_(model, train_pages_, config.trainer) {
@@ -52,35 +55,43 @@ Checkpoint TrainingLoop::run(const std::filesystem::path& folder, const std::str
   file_ = folder / "checkpoint.h5";
   start_from_checkpoint(run_id);
   const History& history = current_.history;
-  MetricsLog log(folder, config_, history);
+  std::optional<MetricsLog> log;
+  if (group_.leads()) log.emplace(folder, config_, history);
   Progress progress("steps", config_.schedule.steps(), history.steps());
   const double earlier_seconds = current_.seconds;
   Stopwatch since_start, since_saved;
-  while (!training_is_over(history, config_) && !StopSignals::received()) {
+  int signal = agree();
+  for (const Stepping watched(group_); !training_is_over(history, config_) && signal == 0; signal = agree()) {
     try {
       advance();
+    } catch (const ConnectionLost&) {
+      throw;
     } catch (const std::runtime_error& error) {
+      if (!group_.leads()) throw;
       saver_.wait();
       fail("{}\n{} still holds step {}.", error.what(), file_.string(), saved_step_);
     }
     current_.seconds = earlier_seconds + since_start.seconds();
     progress.show(history.steps(), describe_loss(history));
+    if (!group_.leads()) continue;
     // The device never waits for the disk: what cannot be written now is written later.
-    if (!log.busy()) log.catch_up(history);
+    if (!log->busy()) log->catch_up(history);
     if (since_saved.seconds() >= checkpoint_seconds && !saver_.busy()) {
       save();
       since_saved = {};
     }
   }
-  saver_.wait();
-  if (saved_step_ != history.steps()) save();
-  saver_.wait();
-  log.catch_up(history);
-  log.wait();
-  if (StopSignals::received()) {
-    throw Interrupted(
-        StopSignals::received(),
-        fmt::format("stopped after step {}; run the same command to go on from {}", history.steps(), file_.string()));
+  if (group_.leads()) {
+    saver_.wait();
+    if (saved_step_ != history.steps()) save();
+    saver_.wait();
+    log->catch_up(history);
+    log->wait();
+  }
+  signal = agree();  // launchers kill all ranks once one has ended, so none may end before the leader has saved
+  if (signal != 0) {
+    throw Interrupted(signal, fmt::format("stopped after step {}; run the same command to go on from {}",
+                                          history.steps(), file_.string()));
   }
   current_.state = trainer_.state();
   return std::move(current_);
@@ -88,11 +99,13 @@ Checkpoint TrainingLoop::run(const std::filesystem::path& folder, const std::str
 
 void TrainingLoop::start_from_checkpoint(const std::string& run_id) {
   const std::string here = model_.device().description();
-  if (!std::filesystem::exists(file_)) {
+  if (!leaders_choice(group_, std::filesystem::exists(file_))) {
     current_ = {.run_id = run_id, .computed_on = here};
-    return save();
+    if (group_.leads()) save();
+    return;
   }
   current_ = read_checkpoint(file_);
+  require_same(group_, "step in " + file_.string(), std::to_string(current_.state.step));
   if (current_.run_id != run_id) {
     fail("{}: belongs to another run; put back this run's own, or delete it to train from the start", file_.string());
   }
@@ -121,6 +134,14 @@ void TrainingLoop::advance() {
   const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
   history.unix_time.resize(history.loss.size(), now.count());
   if (steps == left_in_epoch) end_epoch();
+}
+
+// Clocks and signals differ from rank to rank, so all take the shortest chunk, and return a signal that any has had.
+int TrainingLoop::agree() {
+  int64_t votes[] = {-chunk_, StopSignals::received()};
+  group_.largest(votes);
+  chunk_ = -votes[0];
+  return static_cast<int>(votes[1]);
 }
 
 void TrainingLoop::end_epoch() {

@@ -15,16 +15,18 @@ class TrainingLoop {
   TrainingLoop(Model& model, const Config& config, PairSet& pages);
 
   // Goes on from the checkpoint in `folder`, if there is one, until training is over, and returns the last checkpoint.
-  // On SIGINT or SIGTERM it writes one and throws Interrupted.
+  // On SIGINT or SIGTERM it writes one and throws Interrupted. All ranks call this, and only the leader writes.
   Checkpoint run(const std::filesystem::path& folder, const std::string& run_id, double checkpoint_seconds);
 
  private:
   void start_from_checkpoint(const std::string& run_id);
   void advance();
+  int agree();
   void end_epoch();
   void save();
 
   Model& model_;
+  Group& group_;
   const Config& config_;
   PagePool train_pages_;
   Trainer trainer_;

@@ -5,6 +5,8 @@
 #include "data/atomic_file.h"
 #include "experiments/dataset.h"
 #include "experiments/progress.h"
+#include "experiments/ranks/agreement.h"
+#include "experiments/ranks/shares.h"
 #include "experiments/report/run_report.h"
 #include "experiments/restoration/restorer.h"
 #include "experiments/training/fingerprint.h"
@@ -42,15 +44,19 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   if (signature_of(config.model).needs_form && config.data.kind != "form") {
     fail("this {} is trained with a blank form, so it needs data.kind=form; see configs/form.yaml", config.model.name);
   }
-  RunFolder folder(path, config);
+  Group& group = device.group();
+  require_same_config(group, config);
+  std::optional<RunFolder> folder;  // the leader's
+  if (group.leads()) folder.emplace(path, config);
   const NamedTensors first_weights = config.weights.empty() ? NamedTensors{} : read_model_file(config.weights).weights;
-  PairSet pages = load_dataset(config, path);
+  PairSet pages = leader_first(group, [&] { return load_dataset(config, path); });
   const Fingerprints inputs{{config.data.kind == "pairs" ? "data.root" : "data", fingerprint(pages)},
                             {"model.weights", fingerprint(first_weights)}};
-  folder.check_inputs(inputs);
-  if (folder.is_finished()) {
+  for (const auto& [key, content] : inputs) require_same(group, "hash of " + key, content);
+  if (folder) folder->check_inputs(inputs);
+  if (leaders_choice(group, folder && folder->is_finished())) {
     say(fmt::format("{} is already finished.", path.string()));
-    return read_results(folder.results_file());
+    return folder ? read_results(folder->results_file()) : Results{};
   }
 
   const Scorer scorer(InkRule::kGlobal, ocr_for(config, pages.test));
@@ -59,20 +65,26 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   say(fmt::format("{} with {} parameters; {} training, {} validation and {} test pages.", config.model.name,
                   model.parameter_count(), pages.train.size(), pages.val.size(), pages.test.size()));
   std::optional<TrainingLoop> loop(std::in_place, model, config, pages);
-  const RunRecord& record = folder.claim(inputs, device);
-  const Checkpoint last = loop->run(path, record.id, options.checkpoint_seconds);
+  const RunRecord record = folder ? folder->claim(inputs, device) : RunRecord{};
+  const Checkpoint last = loop->run(path, group.broadcast(record.id), options.checkpoint_seconds);
   loop.reset();  // restoring needs its memory
 
   Results results = keep_weights(model, config, last);
-  write_file_by_stream(folder.model_file(), [&](std::ostream& out) {
-    write_model_file(
-        out, {model.weights(), ModelDescription{config.model, config.trainer.patch, record.config, pages.packed_form}});
-  });
-  const std::vector<cv::Mat> restored = restore_test_pages(model, config, pages.test);
-  score_test_pages(scorer, pages.test, restored, results);
+  if (folder) {
+    write_file_by_stream(folder->model_file(), [&](std::ostream& out) {
+      write_model_file(out, {model.weights(),
+                             ModelDescription{config.model, config.trainer.patch, record.config, pages.packed_form}});
+    });
+  }
+  const std::vector<PagePair> share = share_of(group, pages.test);
+  std::vector<cv::Mat> restored = restore_test_pages(model, config, share);
+  score_test_pages(scorer, share, restored, results);
+  restored = collect(group, restored);
+  for (ScoreSheet* sheet : {&results.input, &results.restored, &results.blank}) *sheet = collect(group, *sheet);
+  if (!folder) return results;
   const std::string name = std::filesystem::canonical(path).filename().string();
-  write_file(folder.report_file(), to_html({name, config, record, last.history, results, pages.test, restored}));
-  write_results(folder.results_file(), results);
+  write_file(folder->report_file(), to_html({name, config, record, last.history, results, pages.test, restored}));
+  write_results(folder->results_file(), results);
   return results;
 }
 

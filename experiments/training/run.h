@@ -11,6 +11,7 @@ struct RunOptions {
 };
 
 // Does what the folder at `path` still lacks: all of it, the rest after an interruption, or nothing.
+// All ranks of the device's group call this. The leader alone writes, and has the test scores.
 Results complete_run(const Config& config, const std::filesystem::path& path, Device& device,
                      const RunOptions& options = {});
 

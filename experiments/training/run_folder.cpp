@@ -6,6 +6,7 @@
 #include "data/atomic_file.h"
 #include "experiments/dataset.h"
 #include "experiments/environment.h"
+#include "experiments/ranks/meeting.h"
 #include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
 
@@ -20,7 +21,8 @@ constexpr const char* kLockName = ".lock";
 // Whether a start that ended before its claim can have left this, be it whole or still under its hidden name.
 bool precedes_claim(const std::string& name) {
   const auto is_aside_of = [&](const std::string& file) { return name.starts_with("." + file); };
-  return name == kLockName || name == kDatasetName || is_aside_of(kDatasetName) || is_aside_of(kRecordName);
+  return name == kLockName || name == kMeetingName || name == kDatasetName || is_aside_of(kDatasetName) ||
+         is_aside_of(kRecordName);
 }
 
 void refuse_foreign_files(const fs::path& folder) {

@@ -42,7 +42,7 @@ void score_test_pages(const Scorer& scorer, const std::vector<PagePair>& pages, 
                       Results& results) {
   results.input.resize(pages.size());
   results.restored.resize(pages.size());
-  results.blank.resize(pages.front().form ? pages.size() : 0);
+  results.blank.resize(!pages.empty() && pages.front().form ? pages.size() : 0);
   Progress progress("test pages scored", std::ssize(pages));
   for_each_in_parallel(static_cast<int>(pages.size()), [&](int i) {
     const PagePair& page = pages[i];

@@ -52,8 +52,6 @@ class Group {
   int rank() const { return place_.rank; }
   int size() const { return place_.ranks; }
   bool leads() const { return place_.rank == 0; }
-  // Whether an item of a list falls to this rank. Each falls to exactly one.
-  bool takes(size_t item) const { return static_cast<int>(item % size()) == rank(); }
   Pulse& pulse() { return pulse_; }
 
   // Each value becomes the sum over the ranks, with the same bits on all.

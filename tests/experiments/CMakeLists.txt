@@ -1,4 +1,5 @@
 inkmend_test(experiments
+  ranks_test.cpp watchdog_test.cpp
   support.cpp checkpoint_test.cpp config_test.cpp report_test.cpp stored_test.cpp tiler_test.cpp
   command_test.cpp restore_test.cpp resume_test.cpp text_test.cpp train_test.cpp)
 target_link_libraries(experiments_tests PRIVATE inkmend_experiments nlohmann_json::nlohmann_json

@@ -29,6 +29,7 @@ class Process {
 
   // Returns when `condition` holds or the process has ended.
   void wait_until(const std::function<bool()>& condition) const;
+  pid_t id() const { return id_; }
   std::string err() const;
   Outcome finish(int signal = 0);
 
