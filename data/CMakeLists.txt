@@ -6,11 +6,12 @@ inkmend_layer(data
   pdf_document.cpp forms/field_labels.cpp forms/fields_file.cpp forms/form.cpp forms/master_mask.cpp
   forms/packed_form.cpp forms/pdf_drawing.cpp forms/pdf_widgets.cpp forms/registration_form.cpp
   page_folder.cpp pair_matching.cpp pairs.cpp
-  alignment/aligner.cpp alignment/features.cpp alignment/ink_map.cpp
   drawn_pages.cpp set_file.cpp texture.cpp
   forms/synthesis/chain.cpp forms/synthesis/filling.cpp forms/synthesis/form_file.cpp forms/synthesis/form_maker.cpp
   forms/synthesis/hands.cpp forms/synthesis/marks.cpp forms/synthesis/places.cpp forms/synthesis/record.cpp
   forms/synthesis/values.cpp forms/synthesis/vocabulary.cpp forms/synthesis/writing.cpp
+  alignment/aligner.cpp alignment/block_matching.cpp alignment/curl.cpp alignment/features.cpp alignment/ink_map.cpp
+  alignment/overlay.cpp alignment/page_fit.cpp alignment/placement.cpp
   degradation.cpp manuscript.cpp manuscript_file.cpp page_text.cpp pecha.cpp typesetting.cpp)
 target_link_libraries(inkmend_data
   PUBLIC inkmend::opencv

@@ -1,6 +1,7 @@
 // Finds which page of a blank form a scan shows, and maps the scan onto it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
@@ -17,6 +18,8 @@ struct Alignment {
   cv::Matx33d homography{};  // from the scan's pixels to the blank's
   cv::Mat pixels{};          // the scan in canonical space; the level of its paper where it does not reach
   cv::Mat covered{};         // 255 where it does
+  // Where a pixel of the blank lies in the scan, curl included. These last four are empty for a refused scan.
+  std::function<cv::Point2d(cv::Point2d)> locate{};
 
   double inlier_ratio() const { return matches == 0 ? 0 : static_cast<double>(inliers) / matches; }
 };

@@ -16,22 +16,22 @@ constexpr int kFaintestInk = 16;
 
 }  // namespace
 
-Features features_of(const InkMap& map, int count) {
+Features features_of(const InkMap& map, Effort effort) {
   // SIFT has a fixed threshold of contrast, which faint print would not reach.
   const int paper = quantile_of(map.ink, 0.5), ink = std::max(quantile_of(map.ink, 0.995) - paper, kFaintestInk);
   cv::Mat stretched, descriptors;
-  map.ink.convertTo(stretched, CV_8U, 200.0 / ink, -200.0 * paper / ink);
+  with_long_side(map.ink, effort.side).convertTo(stretched, CV_8U, 200.0 / ink, -200.0 * paper / ink);
   std::vector<cv::KeyPoint> found;
-  cv::SIFT::create(count)->detectAndCompute(stretched, cv::noArray(), found, descriptors);
+  cv::SIFT::create(effort.features)->detectAndCompute(stretched, cv::noArray(), found, descriptors);
 
   std::vector<int> order(found.size());
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return found[a].response > found[b].response; });
   // SIFT keeps every tie, and a page of dots is nothing but ties.
-  order.resize(std::min<size_t>(order.size(), count));
+  order.resize(std::min<size_t>(order.size(), effort.features));
 
   Features features;
-  const cv::Matx33d to_page = map.from_page.inv();
+  const cv::Matx33d to_page = (resizing(map.ink.size(), stretched.size()) * map.from_page).inv();
   for (const int i : order) {
     features.points.emplace_back(project(to_page, found[i].pt - cv::Point2f(kSiftOffset, kSiftOffset)));
     features.descriptors.push_back(descriptors.row(i));
@@ -60,16 +60,24 @@ Matches match_features(const Features& scan, const Features& blank, int stronges
 
 std::optional<Consensus> find_consensus(const Matches& matches, double tolerance) {
   if (matches.count() < kFewestInliers) return {};
-  cv::Mat agree;
   // OpenCV's RANSAC seeds its own generator afresh on each call.
-  const cv::Mat homography = cv::findHomography(matches.in_scan, matches.in_blank, cv::RANSAC, tolerance, agree);
-  if (homography.empty() || cv::countNonZero(agree) < kFewestInliers) return {};
-  return Consensus{homography, cv::countNonZero(agree)};
-}
-
-cv::Point2d project(const cv::Matx33d& homography, cv::Point2d point) {
-  const cv::Vec3d to = homography * cv::Vec3d(point.x, point.y, 1);
-  return {to[0] / to[2], to[1] / to[2]};
+  cv::Mat homography = cv::findHomography(matches.in_scan, matches.in_blank, cv::RANSAC, tolerance);
+  // Its inliers are those of four points, which may suit only their own part of the page. Each refit gathers more.
+  int inliers = 0;
+  while (!homography.empty()) {
+    Matches agreeing;
+    const cv::Matx33d so_far = homography;
+    for (int i = 0; i < matches.count(); ++i) {
+      if (cv::norm(cv::Point2f(project(so_far, matches.in_scan[i])) - matches.in_blank[i]) > tolerance) continue;
+      agreeing.in_scan.push_back(matches.in_scan[i]);
+      agreeing.in_blank.push_back(matches.in_blank[i]);
+    }
+    if (agreeing.count() < kFewestInliers) break;
+    if (agreeing.count() <= inliers) return Consensus{so_far, agreeing.count()};
+    inliers = agreeing.count();
+    homography = cv::findHomography(agreeing.in_scan, agreeing.in_blank);
+  }
+  return {};
 }
 
 }  // namespace inkmend

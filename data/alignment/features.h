@@ -14,7 +14,12 @@ struct Features {
   cv::Mat descriptors;
 };
 
-Features features_of(const InkMap& map, int count);
+struct Effort {
+  int side;  // the long one, of the picture that SIFT sees
+  int features;
+};
+
+Features features_of(const InkMap& map, Effort effort);
 
 struct Matches {
   std::vector<cv::Point2f> in_scan, in_blank;
@@ -32,7 +37,5 @@ struct Consensus {
 
 // `tolerance` is in the blank's pixels. Empty if too few matches agree.
 std::optional<Consensus> find_consensus(const Matches& matches, double tolerance);
-
-cv::Point2d project(const cv::Matx33d& homography, cv::Point2d point);
 
 }  // namespace inkmend

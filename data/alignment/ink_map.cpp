@@ -14,15 +14,21 @@ constexpr int kDarkestPaper = 24;
 
 }  // namespace
 
-InkMap ink_map_of(const cv::Mat& page, int long_side) {
+cv::Mat with_long_side(const cv::Mat& page, int long_side) {
   const double scale = static_cast<double>(long_side) / std::max(page.rows, page.cols);
   const cv::Size size(std::max(1, cvRound(page.cols * scale)), std::max(1, cvRound(page.rows * scale)));
-  cv::Mat small, paper, ink;
-  cv::resize(page, small, size, 0, 0, scale < 1 ? cv::INTER_AREA : cv::INTER_CUBIC);
+  cv::Mat resized;
+  cv::resize(page, resized, size, 0, 0, scale < 1 ? cv::INTER_AREA : cv::INTER_CUBIC);
+  return resized;
+}
+
+InkMap ink_map_of(const cv::Mat& page, int long_side) {
+  const cv::Mat small = with_long_side(page, long_side);
+  cv::Mat paper, ink;
   cv::blur(small, paper, {3, 3});
   cv::morphologyEx(paper, paper, cv::MORPH_CLOSE, cv::Mat::ones(kWidestStroke, kWidestStroke, CV_8U));
   cv::divide(paper - small, cv::max(paper, kDarkestPaper), ink, 255);
-  return {ink, resizing(page.size(), size)};
+  return {ink, resizing(page.size(), ink.size())};
 }
 
 cv::Mat band_pass(const cv::Mat& ink) {

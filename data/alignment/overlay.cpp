@@ -1,0 +1,97 @@
+#include "data/alignment/overlay.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+namespace inkmend {
+namespace {
+
+constexpr float kFaintestPrint = 6;
+
+// Print is compared in windows of about two words, which step by a cell.
+constexpr int kCell = 4, kWindowColumns = 11, kWindowRows = 3;
+constexpr float kFaintestLettering = 1.5;
+constexpr double kMostKept = 0.35, kLeastForeign = 1.5, kStrengthRange = 3;
+constexpr double kFewestCells = 60, kCellsPerDamage = 600, kEnoughCells = 300;
+
+cv::Mat1f window_means(const cv::Mat1f& values) {
+  const cv::Size cells(values.cols / kCell, values.rows / kCell);
+  cv::Mat1f means;
+  cv::resize(values(cv::Rect({}, cells * kCell)), means, cells, 0, 0, cv::INTER_AREA);
+  cv::blur(means, means, {kWindowColumns, kWindowRows});
+  return means;
+}
+
+// Any two forms agree about some rules and baselines. The mixed derivative drops those, and keeps letters and corners.
+cv::Mat1f lettering_of(const cv::Mat1f& band) {
+  cv::Mat1f lettering;
+  cv::Sobel(band, lettering, CV_32F, 1, 1, 3, 0.25);
+  return lettering;
+}
+
+float median_of(const cv::Mat1f& values, const cv::Mat1b& mask) {
+  std::vector<float> chosen;
+  for (int i = 0; i < static_cast<int>(values.total()); ++i) {
+    if (mask(i)) chosen.push_back(values(i));
+  }
+  const auto middle = chosen.begin() + std::ssize(chosen) / 2;
+  std::nth_element(chosen.begin(), middle, chosen.end());
+  return *middle;
+}
+
+double correlation_of(const cv::Mat1f& a, const cv::Mat1f& b, const cv::Mat1b& mask) {
+  const double aa = cv::norm(a, cv::NORM_L2SQR, mask), bb = cv::norm(b, cv::NORM_L2SQR, mask);
+  return aa * bb == 0 ? 0 : (aa + bb - cv::norm(a, b, cv::NORM_L2SQR, mask)) / (2 * std::sqrt(aa * bb));
+}
+
+std::optional<cv::Rect> largest_patch(const cv::Mat1b& cells, double fewest) {
+  cv::Mat labels, centres;
+  cv::Mat1i patches;
+  if (cv::connectedComponentsWithStats(cells, labels, patches, centres) < 2) return {};
+  double area = 0;
+  cv::Point largest;
+  cv::minMaxLoc(patches.col(cv::CC_STAT_AREA).rowRange(1, patches.rows), nullptr, &area, nullptr, &largest);
+  if (area < fewest) return {};
+  const int* patch = patches[largest.y + 1];
+  return cv::Rect(cv::Point(patch[cv::CC_STAT_LEFT], patch[cv::CC_STAT_TOP]) * kCell,
+                  cv::Size(patch[cv::CC_STAT_WIDTH], patch[cv::CC_STAT_HEIGHT]) * kCell);
+}
+
+// In each window the scan is `kept` times the blank, plus something foreign. Writing adds to the second and leaves the
+// first; fading lowers the first and leaves the second; a stamp can hide the first, but is far bolder. Only other print
+// takes the place of the blank's and is about as strong.
+std::optional<cv::Rect> find_other_print(const cv::Mat1f& printed, const cv::Mat1f& seen, const cv::Mat1b& covered) {
+  const cv::Mat1f expected = window_means(printed.mul(printed)), shared = window_means(printed.mul(seen));
+  const cv::Mat1b lettered =
+      (expected > kFaintestLettering * kFaintestLettering) & (window_means(cv::Mat1f(covered)) > 254);
+  if (cv::countNonZero(lettered) == 0) return {};
+  const cv::Mat1f found = window_means(seen.mul(seen)), kept = shared / expected, strength = found / expected;
+  const cv::Mat1f foreign = found - kept.mul(shared);
+  const double usually_kept = median_of(kept, lettered), usual_strength = median_of(strength, lettered);
+  const cv::Mat1b other = lettered & (kept < kMostKept * usually_kept) &
+                          (foreign > kLeastForeign * median_of(foreign, lettered)) &
+                          (strength > usual_strength / kStrengthRange) & (strength < usual_strength * kStrengthRange);
+  // Damage alone makes larger patches on a poor scan.
+  const double damage = 1 - usually_kept * usually_kept / std::max(usual_strength, 1e-9);
+  return largest_patch(other, std::min(kFewestCells + kCellsPerDamage * damage, kEnoughCells));
+}
+
+}  // namespace
+
+cv::Mat1b near_print_of(const cv::Mat1f& printed) {
+  cv::Mat1b near;
+  cv::dilate(printed > kFaintestPrint, near, cv::Mat::ones(7, 7, CV_8U));
+  return near;
+}
+
+Agreement judge(const Overlay& overlay) {
+  const cv::Mat1b compared = overlay.near_print & overlay.covered;
+  if (cv::countNonZero(compared) == 0 || std::min(compared.rows, compared.cols) < kCell) return {};
+  const cv::Mat1f printed = lettering_of(overlay.printed), seen = lettering_of(overlay.seen);
+  return {.correlation = correlation_of(printed, seen, compared),
+          .coverage = 1.0 * cv::countNonZero(compared) / cv::countNonZero(overlay.near_print),
+          .changed = find_other_print(printed, seen, overlay.covered)};
+}
+
+}  // namespace inkmend

@@ -1,0 +1,32 @@
+// A scan laid over the blank, as ink maps, and how well the two agree.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "data/alignment/curl.h"
+
+namespace inkmend {
+
+// All of one size.
+struct Overlay {
+  cv::Mat1f printed, seen;  // the blank and the scan, band-passed; `seen` is 0 where the scan does not reach
+  cv::Mat1b near_print, covered;
+};
+
+// Where the blank has print within a few pixels.
+cv::Mat1b near_print_of(const cv::Mat1f& printed);
+
+struct Agreement {
+  double correlation = 0;  // of lettering, near the covered print only, so that writing elsewhere does not lower it
+  double coverage = 0;     // the share of the blank's print that the scan reaches
+  // The largest place where other print stands instead of the blank's, if it holds more than a few words.
+  std::optional<cv::Rect> changed{};
+};
+
+Agreement judge(const Overlay& overlay);
+
+// Where small blocks of the blank's print lie in the scan, if within six pixels. The blocks are `step` apart.
+std::vector<Shift> match_blocks(const Overlay& overlay, int step);
+
+}  // namespace inkmend
