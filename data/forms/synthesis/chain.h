@@ -17,11 +17,11 @@ struct ChainConfig {
   ChainStep translation{0.9, -4, 4};  // millimetres, drawn for each axis
   ChainStep rotation{0.9, -3, 3};     // degrees, clockwise
   ChainStep scale{0.8, 0.94, 1.04};
-  ChainStep resampling{0.7, 70, 150};    // dpi
-  ChainStep noise{0.85, 3, 35};          // Gaussian deviation, in grey levels
-  ChainStep brightness{0.85, -65, 5};    // grey levels
-  ChainStep contrast{0.85, 0.6, 1.05};   // gain about mid-grey
-  ChainStep blur{0.75, 0.06, 0.2};       // Gaussian deviation, in millimetres
+  ChainStep resampling{0.7, 65, 160};    // dpi
+  ChainStep noise{0.85, 3, 50};          // Gaussian deviation, in grey levels
+  ChainStep brightness{0.85, -66, 12};   // grey levels
+  ChainStep contrast{0.75, 0.68, 1.12};  // gain about mid-grey
+  ChainStep blur{0.55, 0.04, 0.22};      // Gaussian deviation, in millimetres
   ChainStep threshold{0.1, 0.72, 0.84};  // where it lies between black ink, 0, and paper, 1
 };
 
