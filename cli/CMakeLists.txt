@@ -1,4 +1,4 @@
-add_executable(inkmend main.cpp device_choice.cpp doctor.cpp eval.cpp restore.cpp synth.cpp train.cpp)
+add_executable(inkmend main.cpp align.cpp device_choice.cpp doctor.cpp eval.cpp restore.cpp synth.cpp train.cpp)
 inkmend_expose(inkmend cli)
 target_include_directories(inkmend SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 target_link_libraries(inkmend PRIVATE inkmend_experiments inkmend_warnings)

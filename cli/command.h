@@ -34,6 +34,7 @@ class Command {
 
 std::unique_ptr<Command> train_command();
 std::unique_ptr<Command> restore_command();
+std::unique_ptr<Command> align_command();
 std::unique_ptr<Command> eval_command();
 std::unique_ptr<Command> synth_command();
 std::unique_ptr<Command> doctor_command();

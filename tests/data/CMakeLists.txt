@@ -2,3 +2,5 @@ inkmend_test(data file_fixtures.cpp files_test.cpp manuscript_test.cpp page_read
 target_link_libraries(data_tests PRIVATE inkmend_data OpenMP::OpenMP_CXX PkgConfig::DEFLATE PkgConfig::MAGICK)
 target_sources(data_tests PRIVATE form_test.cpp)
 target_link_libraries(data_tests PRIVATE PkgConfig::QPDF)
+target_sources(data_tests PRIVATE alignment_test.cpp)
+target_link_libraries(data_tests PRIVATE inkmend_form_scans)

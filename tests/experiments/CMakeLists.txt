@@ -9,3 +9,5 @@ set_source_files_properties(support.cpp PROPERTIES COMPILE_DEFINITIONS
 set_source_files_properties(stored_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_STORED=\"${CMAKE_CURRENT_SOURCE_DIR}/stored\"")
 add_dependencies(experiments_tests inkmend)
+target_sources(experiments_tests PRIVATE align_test.cpp)
+target_link_libraries(experiments_tests PRIVATE inkmend_form_scans)

@@ -9,7 +9,7 @@ namespace {
 TEST_CASE("cli: each command has help with an example, and mistakes point to it") {
   check_mentions(run_ok({"--version"}).out, {"inkmend 0."});
   const std::string overview = run_ok({"--help"}).out;
-  for (const std::string command : {"train", "restore", "eval", "synth", "doctor"}) {
+  for (const std::string command : {"train", "restore", "align", "eval", "synth", "doctor"}) {
     check_mentions(overview, {"  inkmend " + command});
     check_mentions(run_ok({command, "--help"}).out, {"Example:\n  inkmend " + command});
   }
