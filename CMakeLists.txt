@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(inkmend VERSION 0.1.0 LANGUAGES C CXX)
 
-option(INKMEND_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(INKMEND_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(INKMEND_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,10 +25,9 @@ include(cmake/layers.cmake)
 include(third_party/cuda.cmake)
 include(third_party/engine.cmake)
 
-foreach(layer kernels autograd nn data eval experiments cli)
+foreach(layer kernels autograd nn data eval experiments bench cli)
   add_subdirectory(${layer})
 endforeach()
 if(INKMEND_TESTS)
   add_subdirectory(tests)
-  add_subdirectory(bench)
 endif()

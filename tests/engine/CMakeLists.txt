@@ -1,14 +1,14 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS context)
 
 set(shared_sources
-  support/cases.cpp support/rig.cpp support/test_ranks.cpp any_device/ranks_test.cpp
-  any_device/adamw_test.cpp any_device/golden_test.cpp any_device/parity_test.cpp
+  support/test_ranks.cpp any_device/ranks_test.cpp
+  any_device/adamw_test.cpp any_device/golden_test.cpp any_device/ladder_test.cpp any_device/parity_test.cpp
   any_device/sampler_test.cpp any_device/trainer_test.cpp any_device/worked_values_test.cpp)
 set_property(SOURCE any_device/golden_test.cpp
   PROPERTY COMPILE_DEFINITIONS INKMEND_GOLDEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/golden")
 
 add_library(inkmend_device_tests OBJECT ${shared_sources})
-target_link_libraries(inkmend_device_tests PUBLIC inkmend_nn inkmend_test_main)
+target_link_libraries(inkmend_device_tests PUBLIC inkmend_bench inkmend_test_main)
 target_compile_options(inkmend_device_tests PRIVATE -O0)
 
 function(inkmend_device_test name kind library)
@@ -27,10 +27,11 @@ if(INKMEND_CUDA)
 endif()
 
 # The CUDA back end as plain C++, against the emulator's headers, under AddressSanitizer. It needs no toolkit.
+set(rungs ${PROJECT_SOURCE_DIR}/bench/ladders/rung_files.cu)
 add_library(inkmend_emulated STATIC
-  ${INKMEND_EMULATED_SOURCES} emulator/cublas.cpp emulator/cudnn.cpp emulator/nccl.cpp emulator/runtime.cpp
+  ${INKMEND_EMULATED_SOURCES} ${rungs} emulator/cublas.cpp emulator/cudnn.cpp emulator/nccl.cpp emulator/runtime.cpp
   emulator/simt.cpp)
-set(kernel_sources ${INKMEND_EMULATED_SOURCES})
+set(kernel_sources ${INKMEND_EMULATED_SOURCES} ${rungs})
 list(FILTER kernel_sources INCLUDE REGEX "\\.cu$")
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
 set(sanitizers -fsanitize=address,alignment -fno-sanitize-recover=all)
@@ -38,7 +39,9 @@ target_compile_options(inkmend_emulated PRIVATE -O1 -g1 ${sanitizers})
 target_link_options(inkmend_emulated PUBLIC ${sanitizers})
 target_compile_definitions(inkmend_emulated PUBLIC INKMEND_WITH_CUDA)
 target_include_directories(inkmend_emulated PUBLIC emulator/include)
-inkmend_expose(inkmend_emulated tests)
+foreach(folder autograd bench tests)
+  inkmend_expose(inkmend_emulated ${folder})
+endforeach()
 target_link_libraries(inkmend_emulated
   PUBLIC inkmend_cpu_twins inkmend_cpu_libraries inkmend_simd PRIVATE Boost::context inkmend_warnings)
 
@@ -50,7 +53,6 @@ foreach(layer autograd nn)
   list(APPEND upper_sources ${sources})
 endforeach()
 inkmend_device_test(emulated Cuda inkmend_emulated
-  emulator/emulator_test.cpp emulator/h100_plan_test.cpp ${shared_sources} ${upper_sources})
-inkmend_expose(emulated_tests autograd)
+  emulator/emulator_test.cpp emulator/h100_plan_test.cpp ${INKMEND_RIG_SOURCES} ${shared_sources} ${upper_sources})
 inkmend_expose(emulated_tests nn)
 target_link_libraries(emulated_tests PRIVATE nlohmann_json::nlohmann_json)

@@ -1,9 +1,9 @@
 // The golden step has every switch on. These tie the other combinations to it.
 #include <doctest/doctest.h>
 
+#include "bench/rig.h"
 #include "nn/predictor.h"
 #include "tests/engine/support/pages.h"
-#include "tests/engine/support/rig.h"
 
 namespace inkmend {
 namespace {

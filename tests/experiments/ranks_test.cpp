@@ -8,12 +8,12 @@
 #include <set>
 #include <sstream>
 
+#include "bench/compare.h"
 #include "data/atomic_file.h"
 #include "experiments/file_lock.h"
 #include "experiments/progress.h"
 #include "experiments/ranks/meeting.h"
 #include "experiments/training/checkpoint.h"
-#include "tests/engine/support/compare.h"
 #include "tests/experiments/support.h"
 
 namespace inkmend {

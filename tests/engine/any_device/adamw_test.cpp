@@ -1,6 +1,6 @@
 #include "kernels/adamw/adamw.h"
 
-#include "tests/engine/support/rig.h"
+#include "bench/rig.h"
 #include "tests/engine/support/under_test.h"
 
 namespace inkmend {

@@ -3,12 +3,12 @@
 
 #include "autograd/image_ops.h"
 #include "autograd/stroke_ops.h"
+#include "bench/rig.h"
 #include "kernels/core/program.h"
 #include "nn/model_file.h"
 #include "nn/network.h"
 #include "nn/predictor.h"
 #include "tests/engine/support/pages.h"
-#include "tests/engine/support/rig.h"
 #include "tests/engine/support/under_test.h"
 
 namespace inkmend {

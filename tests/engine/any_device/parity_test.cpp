@@ -1,4 +1,5 @@
-#include "tests/engine/support/cases.h"
+#include "bench/cases.h"
+#include "bench/check.h"
 #include "tests/engine/support/under_test.h"
 
 namespace inkmend {
@@ -8,19 +9,27 @@ DEVICE_TEST("kernels", "every case matches the CPU in float32") {
   for (const DType precision : precisions_under_test()) {
     if (kind_under_test() == DeviceKind::Cpu && precision == DType::F32) continue;
     Device device(kind_under_test(), precision);
-    const double tolerance = precision == DType::F32 ? 1e-5 : 8e-3;  // the second is 2^-7, two roundings to bf16
     for (const OpCase& op : all_cases()) {
-      INFO(op.name, " in ", std::string(name_of(precision)));
-      const Outcome expected = Rig::run(reference, op.build), actual = Rig::run(device, op.build);
-      CHECK(relative_error({actual.loss}, {expected.loss}) <= tolerance);
-      for (size_t i = 0; i < expected.outputs.size(); ++i) {
-        INFO("output ", i);
-        CHECK(relative_error(actual.outputs[i], expected.outputs[i]) <= tolerance);
-      }
-      for (size_t i = 0; i < expected.gradients.size(); ++i) {
-        INFO("gradient ", i);
-        CHECK(relative_error(actual.gradients[i], expected.gradients[i]) <= tolerance);
-      }
+      const bench::Difference largest =
+          bench::largest_difference(Rig::run(device, op.build), Rig::run(reference, op.build));
+      INFO(op.name, " in ", std::string(name_of(precision)), ", ", largest.part);
+      CHECK(largest.error <= parity_tolerance(precision));
+    }
+  }
+}
+
+DEVICE_TEST("kernels", "every case runs at the least and the most channels that bench allows it") {
+  Device reference(DeviceKind::Cpu, DType::F32), device(kind_under_test(), DType::F32);
+  for (const CaseRow& row : case_table()) {
+    const ShapeLimits& limits = row.limits;
+    const int side = std::max(limits.least_side, limits.side_multiple);
+    // Wider convolutions and products are the libraries' work, and would take the emulator long.
+    const bool multiplies =
+        bench::Work::of(Rig(reference, row.at(row.small[0]).build).launches(false)).matrix_flops > 0;
+    for (const int channels : {limits.channel_multiple, multiplies ? 72 : limits.most_channels}) {
+      const OpCase op = row.at({limits.image_multiple, side, 3 * side, channels});
+      INFO(op.name);
+      CHECK(bench::largest_difference(Rig::run(device, op.build), Rig::run(reference, op.build)).error <= 1e-3);
     }
   }
 }

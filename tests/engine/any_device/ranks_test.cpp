@@ -1,8 +1,8 @@
 #include <numeric>
 
+#include "bench/compare.h"
 #include "kernels/core/program.h"
 #include "nn/sampler.h"
-#include "tests/engine/support/compare.h"
 #include "tests/engine/support/pages.h"
 #include "tests/engine/support/test_ranks.h"
 

@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "bench/compare.h"
 #include "kernels/core/program.h"
-#include "tests/engine/support/compare.h"
 #include "tests/engine/support/pages.h"
 #include "tests/engine/support/under_test.h"
 

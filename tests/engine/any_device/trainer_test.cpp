@@ -1,8 +1,8 @@
 #include "nn/trainer.h"
 
+#include "bench/rig.h"
 #include "nn/predictor.h"
 #include "tests/engine/support/pages.h"
-#include "tests/engine/support/rig.h"
 #include "tests/engine/support/under_test.h"
 
 namespace inkmend {

@@ -5,9 +5,9 @@
 #include "autograd/loss_ops.h"
 #include "autograd/norm_ops.h"
 #include "autograd/stroke_ops.h"
+#include "bench/rig.h"
 #include "kernels/deform/deform.h"
 #include "kernels/layout/layout.h"
-#include "tests/engine/support/rig.h"
 #include "tests/engine/support/under_test.h"
 
 namespace inkmend {

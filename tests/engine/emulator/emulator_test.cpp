@@ -3,10 +3,10 @@
 
 #include <doctest/doctest.h>
 
+#include "bench/compare.h"
 #include "kernels/core/program.h"
 #include "kernels/cuda/cuda.h"
 #include "kernels/cuda/launch.h"
-#include "tests/engine/support/compare.h"
 
 namespace inkmend {
 namespace {

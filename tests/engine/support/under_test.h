@@ -10,6 +10,8 @@ DeviceKind kind_under_test();
 bool device_missing();
 // The precisions that the device has.
 std::vector<DType> precisions_under_test();
+// Of one operation against the CPU in float32. The second is 2^-7, two roundings to bf16.
+constexpr double parity_tolerance(DType precision) { return precision == DType::F32 ? 1e-5 : 8e-3; }
 
 }  // namespace inkmend
 

@@ -21,6 +21,7 @@ float* shared_floats();
 void copy_async(void* to, const void* from, bool present);
 void wait_for_copies();
 inline void atomicAdd(unsigned long long* sum, unsigned long long value) { *sum += value; }
+inline void atomicAdd(float* sum, float value) { *sum += value; }
 using std::max;
 using std::min;
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-namespace inkmend {
+namespace inkmend::inline rigging {
 
 using Floats = std::vector<float>;
 
@@ -33,4 +33,4 @@ inline double relative_error(const Floats& actual, const Floats& expected) {
   return std::sqrt(dot(difference, difference) / dot(expected, expected));
 }
 
-}  // namespace inkmend
+}  // namespace inkmend::inline rigging

@@ -1,0 +1,10 @@
+// Whole pages, from a PNG file to a PNG file, as `inkmend restore` makes them once its model is loaded.
+#pragma once
+#include "bench/benchmark.h"
+
+namespace inkmend::bench {
+
+// page/MODEL/WxH. An empty `size` takes one that suits the device.
+void add_pages(Benchmarks& all, Device& device, const Options& options, const std::string& size);
+
+}  // namespace inkmend::bench

@@ -1,0 +1,45 @@
+#include "bench/results.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/conv/conv.h"
+#include "kernels/core/recorder.h"
+#include "kernels/gemm/gemm.h"
+
+namespace inkmend::bench {
+
+Timing Timing::of(std::vector<double> samples) {
+  std::sort(samples.begin(), samples.end());
+  const auto quantile = [&](double share) {
+    const double place = share * static_cast<double>(samples.size() - 1), below = std::floor(place);
+    return std::lerp(samples.at(static_cast<size_t>(below)), samples.at(static_cast<size_t>(std::ceil(place))),
+                     place - below);
+  };
+  return {quantile(0), quantile(0.25), quantile(0.5), quantile(0.75), quantile(1), static_cast<int>(samples.size())};
+}
+
+void Work::add(const Launch& launch) {
+  ++operations;
+  bytes += launch.cost.bytes;
+  flops += launch.cost.flops;
+  if (launch.run.target<BoundOp<Gemm>>() || launch.run.target<BoundOp<Conv>>()) matrix_flops += launch.cost.flops;
+}
+
+Work Work::of(const std::vector<Launch>& launches) {
+  Work work;
+  for (const Launch& launch : launches) work.add(launch);
+  return work;
+}
+
+Shares::Shares(const Row& row, const Peaks& peaks) {
+  if (row.timing.median <= 0) return;
+  const auto share = [&](int64_t amount, double peak) {
+    return 1000 * static_cast<double>(amount) / peak / row.timing.median;
+  };
+  bandwidth = share(row.work.bytes, peaks.bytes);
+  arithmetic = share(row.work.matrix_flops, peaks.matrix_flops) +
+               share(row.work.flops - row.work.matrix_flops, peaks.vector_flops);
+}
+
+}  // namespace inkmend::bench

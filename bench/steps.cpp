@@ -1,0 +1,131 @@
+#include "bench/steps.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "bench/check.h"
+#include "bench/profile.h"
+#include "kernels/core/random.h"
+#include "nn/network.h"
+
+namespace inkmend::bench {
+namespace {
+
+constexpr double kSeconds = 3;
+constexpr int kProfilePasses = 5;
+
+// A model in training, whose first step has been run.
+struct Training {
+  Model model;
+  PagePool pages;
+  Trainer trainer;
+  StepRecord first{};
+
+  Training(Device& device, const StepWork& work)
+      : model(device, work.spec, 1),
+        pages(noise_pages(device, model.signature(), work.patch)),
+        trainer(model, pages,
+                {.batch = work.batch,
+                 .patch = work.patch,
+                 .rates = std::vector(kMostRuns, 2e-4F),
+                 .adamw = {.clip_norm = 1},
+                 .recompute = work.recompute}) {
+    first = trainer.advance(1)[0];
+  }
+};
+
+// A model of two stages is timed in its second, which does more.
+StepWork in_last_stage(StepWork work) {
+  if (default_spec(work.spec.name).settings.contains("first_stage")) work.spec.settings["first_stage"] = 0.0;
+  return work;
+}
+
+std::vector<Row> time_step(const std::string& name, Device& device, const StepWork& work, const Options& options,
+                           const Timer& timer) {
+  const Check check = check_step(device, work);
+  Training training(device, in_last_stage(work));
+  if (device.kind() == DeviceKind::Cuda) training.trainer.advance(1);  // captures the graph
+  const Program& step = training.trainer.program();
+  const Timing timing = timer.queued([&] { step.run(); }, options.seconds.value_or(kSeconds));
+  std::vector<Row> rows;
+  if (options.profile) rows = profile_rows(name, step.launches(), time_each_launch(device, step, kProfilePasses));
+  training.trainer.advance(0);  // throws if a loss was not finite
+
+  const int64_t bytes_a_parameter = 4 * sizeof(float) + (device.precision() == DType::BF16 ? sizeof(Bf16) : 0);
+  const int64_t held = step.arena_bytes() + bytes_a_parameter * training.model.parameters().size();
+  rows.push_back({name,
+                  Work::of(step.launches()),
+                  timing,
+                  {},
+                  {{"peak_bytes", static_cast<double>(held)}, {"recomputed", training.trainer.recomputes() ? 1 : 0}}});
+  for (Row& row : rows) row.check = check;
+  return rows;
+}
+
+}  // namespace
+
+ModelSpec spec_named(const std::string& name) {
+  if (name != "docrestormer") return default_spec(name);
+  ModelSpec spec = default_spec("restormer");
+  for (const char* addition : {"dcle", "directional", "multiscale", "sapm"}) spec.settings.at(addition) = true;
+  return spec;
+}
+
+ModelSpec shallow(ModelSpec spec) {
+  if (spec.name != "restormer") return spec;
+  spec.settings["blocks"] = std::vector<int64_t>{1, 1, 1, 1};
+  spec.settings["refinement"] = 1;
+  return spec;
+}
+
+PagePool noise_pages(Device& device, const Signature& signature, int patch) {
+  const int side = 2 * patch;
+  std::array<std::vector<uint8_t>, 4> pixels;
+  const auto page = [&](int role, int channels) {
+    pixels[role].resize(size_t{1} * side * side * channels);
+    for (size_t i = 0; i < pixels[role].size(); ++i) pixels[role][i] = mix(role, i);
+    return PageView{pixels[role].data(), side, side, channels};
+  };
+  const int form = signature.needs_form ? 1 : 0;
+  const Example example{page(0, signature.input_channels), page(1, signature.output_channels), page(2, form),
+                        page(3, form)};
+  return {device, {&example, 1}};
+}
+
+Check check_step(Device& device, const StepWork& work) {
+  const int patch = std::max(32, signature_of(work.spec).side_multiple);
+  const StepWork small = in_last_stage({shallow(work.spec), 2, patch, work.recompute});
+  Device cpu(DeviceKind::Cpu, DType::F32);
+  const StepRecord expected = Training(cpu, small).first;
+  const StepRecord actual = Training(device, small).first;
+  const double error = std::max(relative_error({actual.loss}, {expected.loss}),
+                                relative_error({actual.gradient_norm}, {expected.gradient_norm}));
+  return require(whole_model_check(device, error), "the loss or the gradient's norm");
+}
+
+std::optional<std::string> patch_obstacle(const ModelSpec& spec, int patch) {
+  const int multiple = signature_of(spec).side_multiple;
+  if (patch % multiple == 0) return {};
+  return fmt::format("a --patch that is a multiple of {}", multiple);
+}
+
+Benchmark step_benchmark(const std::string& name, Device& device, const StepWork& work, const Options& options) {
+  return {.name = name,
+          .run = [=, &device, &options](const Timer& timer) { return time_step(name, device, work, options, timer); },
+          .obstacle = patch_obstacle(work.spec, work.patch)};
+}
+
+void add_steps(Benchmarks& all, Device& device, const Options& options) {
+  const auto add = [&](const char* model, int batch, int usual_patch) {
+    const int patch = options.patch.value_or(usual_patch);
+    all.push_back(step_benchmark(fmt::format("step/{}/{}x{}x{}", model, batch, patch, patch), device,
+                                 {spec_named(model), batch, patch}, options));
+  };
+  add("hybrid", options.unet_batch(), 256);
+  add("restormer", options.restormer_batch(device), 128);
+  add("docrestormer", options.restormer_batch(device), 128);
+  if (device.kind() == DeviceKind::Cuda) add("docrestormer", options.restormer_batch(device), 256);
+}
+
+}  // namespace inkmend::bench

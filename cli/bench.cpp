@@ -1,0 +1,103 @@
+#include <cstdio>
+
+#include "bench/comparison.h"
+#include "bench/pages.h"
+#include "bench/results_json.h"
+#include "bench/roofline.h"
+#include "bench/table.h"
+#include "cli/device_choice.h"
+#include "data/atomic_file.h"
+#include "experiments/environment.h"
+#include "experiments/progress.h"
+#include "experiments/stored_file.h"
+#include "kernels/core/error.h"
+
+namespace inkmend {
+namespace {
+
+void print_line(const std::string& line) {
+  fmt::print("{}\n", line);
+  std::fflush(stdout);
+}
+
+class Bench : public Command {
+  Usage usage() override {
+    return {"bench",
+            "Check and time kernels, their ladders, training steps and whole pages",
+            "inkmend bench kernel/group_norm --shape 8x256x256x32 --cold",
+            {{"FILTER", &options_.filters, "Runs what has any of these in its name. Default: everything"},
+             {"--list", &list_, "Prints the names, with the kernels' bytes and FLOPs, and runs nothing"},
+             {"--shape", &shapes_, "Of the kernels' input; several, with commas between", "NxHxWxC"},
+             {"--batch", &options_.batch, "Of steps, and of kernels at the models' shapes", "N"},
+             {"--patch", &options_.patch, "Of steps, and the tile of pages", "N"},
+             {"--page", &page_, "The size of pages", "WxH"},
+             {"--cold", &options_.cold, "Empties the caches before each run"},
+             {"--profile", &options_.profile, "Also times each step by layer and by kernel, in NVTX ranges"},
+             {"--ms", &milliseconds_, "For how long to sample each row. Default: 50, or 3000 for steps and pages", "N"},
+             {"--json", &json_, "Prints the results as JSON"},
+             {"--html", &html_, "Writes a roofline page", "FILE"},
+             {"--compare", &compare_, "Sets the results beside these earlier ones", "FILE"},
+             {"--load", &load_, "Takes the results from here, and runs nothing", "FILE"},
+             device_.device_argument(),
+             device_.precision_argument()}};
+  }
+
+  bench::Results load(const std::string& file) const {
+    bench::Results results = bench::results_from_json(read_text_file(file, size_t{64} << 20), file);
+    std::erase_if(results.rows, [&](const bench::Row& row) { return !options_.selects(row.name); });
+    std::erase_if(results.failures, [&](const bench::Failure& failure) { return !options_.selects(failure.name); });
+    if (results.rows.empty() && results.failures.empty()) fail("{}: has no row that FILTER names", file);
+    return results;
+  }
+
+  bench::Benchmarks all_benchmarks(Device& device) const {
+    bench::Benchmarks all = bench::engine_benchmarks(device, options_);
+    bench::add_pages(all, device, options_, page_);
+    return all;
+  }
+
+  void check_options() {
+    options_.shapes = bench::parse_shapes(shapes_);
+    if (milliseconds_ && *milliseconds_ < 0) fail("--ms is {}, but must be 0 or more", *milliseconds_);
+    if (milliseconds_) options_.seconds = *milliseconds_ / 1000.0;
+    if (json_ && !compare_.empty()) fail("--compare prints a table; save the --json first, and compare it with --load");
+    if (list_ && (json_ || !(html_ + compare_ + load_).empty()))
+      fail("--list goes with none of --json, --html, --compare and --load");
+    // It is written last, and a mistake should not cost the run.
+    if (std::filesystem::is_directory(html_)) fail("{}: is a folder; give --html a file's name", html_);
+  }
+
+  void run() override {
+    check_options();
+    if (list_) return bench::list_benchmarks(all_benchmarks(*(opened_ = device_.open())), options_, print_line);
+    const std::optional<bench::Results> earlier = compare_.empty() ? std::nullopt : std::optional(load(compare_));
+    const bool table_is_result = !json_ && !earlier;
+    bench::Results results;
+    if (load_.empty()) {
+      opened_ = device_.open();
+      results = bench::run_benchmarks(*opened_, bench::select(all_benchmarks(*opened_), options_), options_,
+                                      [&](const std::string& line) { table_is_result ? print_line(line) : say(line); });
+      results.environment.insert({{"inkmend", inkmend_version()}, {"machine", describe_machine()}});
+    } else {
+      results = load(load_);
+      if (table_is_result) print_line(bench::table_of(results));
+    }
+    if (json_) fmt::print("{}", bench::to_json(results));
+    if (!html_.empty()) write_file(html_, bench::roofline_html(results));
+    if (earlier) fmt::print("{}", bench::compare(*earlier, results));
+    bench::require_no_failures(results);
+  }
+
+  bench::Options options_;
+  std::string shapes_, page_, html_, compare_, load_;
+  std::optional<int> milliseconds_;
+  bool list_ = false, json_ = false;
+  DeviceChoice device_;
+  std::unique_ptr<Device> opened_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> bench_command() { return std::make_unique<Bench>(); }
+
+}  // namespace inkmend
