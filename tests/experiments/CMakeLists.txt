@@ -1,4 +1,5 @@
 inkmend_test(experiments
+  form_set_test.cpp
   ranks_test.cpp watchdog_test.cpp
   bench_test.cpp
   support.cpp checkpoint_test.cpp config_test.cpp report_test.cpp stored_test.cpp tiler_test.cpp

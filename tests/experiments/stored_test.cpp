@@ -1,6 +1,7 @@
 // The files in stored/ were written by inkmend 0.1, and must stay readable. A new format adds files; it replaces none.
 #include <opencv2/core.hpp>
 
+#include "data/forms/synthesis/form_file.h"
 #include "data/manuscript_file.h"
 #include "data/page_writer.h"
 #include "experiments/training/checkpoint.h"
@@ -40,6 +41,20 @@ TEST_CASE("stored: a manuscript set of format 1, and a model file of format 1 th
   run_ok({"restore", folder / "b.png", "--model", stored("model-1.safetensors"), "--precision", "fp32", "--out",
           folder / "out"});
   CHECK(std::abs(cv::PSNR(read_page(folder / "out/b.png", Colour::kGrey).pixels, clean) - 11.879) < 0.01);
+}
+
+TEST_CASE("stored: a set of forms of format 1, whose training document did not align") {
+  const PairSet set = load_form_file(stored("forms-1.h5"));
+  CHECK(set.train.empty());
+  check_mentions(summarise_alignment(stored("forms-1.h5")).refusals.at(0), {"train-0001"});
+  CHECK(unpack_form(set.packed_form).pages.at(0).fields.at(0).name == "apellido");
+  const PagePair& pair = set.test.at(0);
+  CHECK(pair.text == "SUÁREZ\n");
+  CHECK(pair.dpi == 100);
+  CHECK(pair.form.value().boxes == std::vector{cv::Rect(14, 68, 210, 25)});
+  // As h5py and NumPy add them up.
+  CHECK(cv::sum(pair.clean)[0] == 7885724);
+  CHECK(cv::sum(pair.degraded)[0] == 7903303);
 }
 
 }  // namespace

@@ -200,7 +200,7 @@ std::vector<Entry> fill_leaving_empty(double share, const std::vector<Slot>& slo
     const bool skipped = !derived && !part_of_date && dice.chance(field.scored ? share / 3 : share);
     const std::optional<Writing> writing =
         clerk.write(slots[i], holds == Holds::kIdentifier && is_followed_by_check_digit(slots, i), skipped);
-    if (writing && writing->cell == 0 && writing->text.find('\n') == std::string::npos) {
+    if (writing && !slots[i].printed_in && writing->cell == 0 && writing->text.find('\n') == std::string::npos) {
       const cv::Rect2d ink = bounds_of(*writing);
       if (field.box.contains(ink.tl()) && field.box.contains(ink.br())) plain_lines.push_back(entries.size());
     }

@@ -10,6 +10,7 @@ namespace inkmend {
 struct Slot {
   Field field;
   Holds holds;
+  bool printed_in = false;  // as with a rule before the cents, which OCR would read too
 };
 
 struct Entry {

@@ -17,6 +17,12 @@ constexpr int kGeneratorVersion = 1;
 
 uint32_t crc32_of(const cv::Mat& pixels) { return libdeflate_crc32(0, pixels.data, pixels.total()); }
 
+// The edge is left out, since a field's box may take in its frame.
+bool is_printed_in(const cv::Rect& box, const FormPage& page) {
+  const int edge = std::min(box.width, box.height) / 6;
+  return cv::countNonZero(page.blank(box + cv::Point(edge, edge) - cv::Size(2 * edge, 2 * edge)) < 128) > 0;
+}
+
 }  // namespace
 
 FormMaker::FormMaker(FormConfig config, Form form)
@@ -26,7 +32,7 @@ FormMaker::FormMaker(FormConfig config, Form form)
     const FormPage& page = form_.pages[i];
     Sheet sheet{i, crc32_of(page.blank), {}, {}};
     for (const Field& field : page.fields.empty() ? find_places_to_write(page, form_.dpi) : page.fields) {
-      sheet.slots.push_back({field, what_it_holds(field)});
+      sheet.slots.push_back({field, what_it_holds(field), is_printed_in(field.box, page)});
     }
     if (sheet.slots.empty()) continue;
     if (config_.marks > 0) sheet.words = find_printed_words(page, form_.dpi);

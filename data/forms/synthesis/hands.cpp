@@ -22,7 +22,7 @@ constexpr Face kTyped[] = {
 
 constexpr Face kHandwritten[] = {{"Comic Neue", " Light", "fonts-comic-neue", 0.035},
                                  {"Comic Neue", " Light Italic", "fonts-comic-neue", 0.035},
-                                 {"DkgHandwriting", "", "fonts-dkg-handwriting", 0.055}};
+                                 {"Breip", "", "fonts-breip", 0.045}};
 
 constexpr double kMillimetresAPoint = kMillimetresAnInch / 72;
 

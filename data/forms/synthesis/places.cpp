@@ -18,11 +18,17 @@ cv::Mat with_bar(const cv::Mat& image, cv::MorphTypes operation, cv::Size bar) {
   return result;
 }
 
+// What is long and thin, unlike a line of print. Closing joins the dots of a dotted rule.
+cv::Mat rules_in(const cv::Mat& print, Ruler mm) {
+  const cv::Mat joined = with_bar(print, cv::MORPH_CLOSE, {mm(1.2), 1});
+  return with_bar(joined & ~with_bar(joined, cv::MORPH_OPEN, {1, mm(1.4)}), cv::MORPH_OPEN, {mm(3), 1});
+}
+
 // Marks each box in `taken` as it goes.
 std::vector<cv::Rect> stretches_above_rules(cv::Mat& taken, Ruler mm) {
-  // Closing joins the dots of a dotted rule, and `slack` allows for a blank that was scanned askew.
-  const cv::Mat floors = with_bar(taken, cv::MORPH_CLOSE, {mm(1.2), 1});
-  const int slack = mm(0.3), lowest = mm(3.2), tallest = mm(10), narrowest = mm(3.5), widest = mm(90);
+  const cv::Mat floors = rules_in(taken, mm);
+  const int slack = mm(0.3);  // for a blank that was scanned askew
+  const int lowest = mm(3.5), tallest = mm(10), narrowest = mm(3.5), widest = mm(90);
   std::vector<cv::Rect> boxes;
   std::vector<int> headroom(taken.cols);
   for (int y = 0; y + slack < taken.rows; ++y) {
@@ -33,6 +39,11 @@ std::vector<cv::Rect> stretches_above_rules(cv::Mat& taken, Ruler mm) {
       int height = tallest;
       for (; x < taken.cols && x - start < widest && usable(x); ++x) height = std::min(height, headroom[x]);
       if (x - start < narrowest) continue;
+      // A short stretch is for a character if walls enclose it, and otherwise just a gap beside a label.
+      const auto is_wall = [&](int column) {
+        return cv::countNonZero(taken(cv::Rect(column - slack, y, 2 * slack + 1, 1) & cv::Rect({}, taken.size()))) > 0;
+      };
+      if (x - start < mm(12) && !(is_wall(start - 1) && is_wall(x))) continue;
       taken(boxes.emplace_back(start, y + 1 - height, x - start, height)) = 255;
       std::fill(headroom.begin() + start, headroom.begin() + x, 0);
     }

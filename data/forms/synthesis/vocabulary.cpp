@@ -95,8 +95,9 @@ Holds what_it_holds(const Field& field) {
   if (!field.holds.empty()) return named(field);
   // The earlier parts of a dotted name are those of the sections around the field.
   if (const std::optional<Holds> holds = by_clue(field.name.substr(field.name.rfind('.') + 1))) return *holds;
-  const std::optional<Holds> labelled = by_clue(field.label);
-  // The label of a line of sums is a sentence, which may mention anything.
+  // A label may be sentences that mention anything, so its first clause counts most, and the justification more.
+  std::optional<Holds> labelled = by_clue(field.label.substr(0, field.label.find_first_of(",.;(")));
+  if (!labelled) labelled = by_clue(field.label);
   if (field.justification == Justification::kRight) return labelled == Holds::kTotal ? Holds::kTotal : Holds::kAmount;
   if (labelled) return *labelled;
   if (field.multiline) return Holds::kText;
