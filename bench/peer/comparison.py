@@ -11,13 +11,16 @@ from bench.peer.processes import ROOT, output_lines
 from bench.peer.spec import PeerError
 
 Row = dict[str, Any]
+# Freed tensors stay with the process, on huge pages, as under tcmalloc. Otherwise each step on a CPU faults them in
+# again, which can take a third of its time.
+KEEP_MEMORY = f"glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold={1 << 40}:glibc.malloc.hugetlb=1"
 
 
 def worker_rows(worker: str, arguments: list[str], seconds: float, **variables: str) -> Iterator[Row]:
     """PyTorch runs in a process of its own, so that no mode inherits another's memory or compiled code."""
     path = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
     command = [sys.executable, "-m", f"bench.peer.{worker}", *arguments]
-    for line in output_lines(command, seconds, {"PYTHONPATH": path, **variables}):
+    for line in output_lines(command, seconds, {"PYTHONPATH": path, "GLIBC_TUNABLES": KEEP_MEMORY, **variables}):
         if line.startswith('{"'):
             yield json.loads(line)
 

@@ -53,7 +53,8 @@ class ModelSpec:
         return {"name": self.name, **self.changes}
 
     def assignments(self) -> list[str]:
-        return [f"{key}={json.dumps(value, separators=(',', ':'))}" for key, value in self.changes.items()]
+        """As engine_bench reads them: a list has no brackets."""
+        return [f"{key}={json.dumps(value, separators=(',', ':')).strip('[]')}" for key, value in self.changes.items()]
 
 
 def parse_spec(name: str, assignments: Iterable[str] = ()) -> ModelSpec:

@@ -37,6 +37,19 @@ INK_FN void walk(const Shape s, const Task task, const Visit& visit) {
   }
 }
 
+// With a pool, dy is half of a concatenation, whose gaps throw the processor's own prefetching off.
+template <class T, bool kPool, class Visit>
+INK_FN void walk_gradients(const GroupNormBwd& op, const Task task, const Visit& visit) {
+  constexpr int kPixelsAhead = 16;
+  const int last = op.in.shape.pixels() - 1;
+  walk<kPool>(op.in.shape, task, [&](const Cell<kPool>& cell, int pack) {
+    if constexpr (kPool) {
+      __builtin_prefetch(op.dy.at<T>(std::min(cell.pixel(pack % 4) + kPixelsAhead, last), pack / 4 * 4 * kPack));
+    }
+    visit(cell, pack);
+  });
+}
+
 template <class T>
 void find_moments(const GroupNormFwd op, const Task task) {
   struct Sums {
@@ -78,7 +91,7 @@ void sum_gradients(const GroupNormBwd op, const Task task) {
   const Shape& s = op.in.shape;
   const GroupScale* scales = op.in.scales + task.image * kGroups;
   auto sums = for_each_pack(s, [&](int c) { return Sums{Affine(op.in, scales, c)}; });
-  walk<kPool>(s, task, [&](const Cell<kPool>& cell, int pack) {
+  walk_gradients<T, kPool>(op, task, [&](const Cell<kPool>& cell, int pack) {
     Pack with_x{}, plain{};
     each_gradient<T>(op, cell, pack * kPack, sums[pack].affine, [&](int, const Pack& centred, const Pack& g) {
       with_x += g * centred;
@@ -112,8 +125,8 @@ void write_input_gradient(const GroupNormBwd op, const Task task) {
   }
   const auto gradient =
       for_each_pack(op.in.shape, [&](int c) { return InputGradient(op.in, task.image, feedback, c); });
-  walk<kPool>(op.in.shape, task,
-              [&](const Cell<kPool>& cell, int pack) { gradient[pack].template write<T>(op, cell, pack * kPack); });
+  walk_gradients<T, kPool>(
+      op, task, [&](const Cell<kPool>& cell, int pack) { gradient[pack].template write<T>(op, cell, pack * kPack); });
 }
 
 }  // namespace
