@@ -50,7 +50,20 @@ void add_convolutions(const ModelSpec& spec, int images, int patch, Shapes& shap
   }
 }
 
+// A workspace as large as a tensor would be a copy into padded channels. A weight gradient also keeps partial sums
+// there, which before sm_90 are a few float32 copies of even the largest filters.
+int64_t least_hidden_copy(const ConvShape& shape, const Gpu& gpu) {
+  const int64_t smaller_tensor = int64_t{2} * shape.input.pixels() * std::min(shape.input.c, shape.outputs);
+  const int64_t sums = std::max<int64_t>(10 << 20, gpu.version < 900 ? 16 * shape.weights() : 0);
+  return std::max(smaller_tensor, shape.pass == ConvPass::WeightGradient ? sums : 1 << 20);
+}
+
 }  // namespace
+
+TEST_CASE("channels that are not padded would show as a hidden copy") {
+  const ConvShape unpadded{ConvPass::Forward, DType::BF16, {8, 128, 128, 48}, 18, 3};
+  CHECK(plan_conv(unpadded, kGpus[0].json()).workspace_bytes >= least_hidden_copy(unpadded, kGpus[0]));
+}
 
 TEST_CASE("cuDNN has a repeatable plan for every convolution of every shipped config") {
   Shapes shapes;
@@ -78,9 +91,7 @@ TEST_CASE("cuDNN has a repeatable plan for every convolution of every shipped co
       INFO("compute capability ", gpu.version);
       const ConvPlan plan = plan_conv(shape, gpu.json());
       if (x.c >= 32 && shape.outputs >= 32) CHECK(plan.tensor_cores);  // cuDNN finds them not worth it below that
-      // A workspace as large as a tensor would be a hidden copy into padded channels.
-      const int64_t smaller_tensor = int64_t{2} * x.pixels() * std::min(x.c, shape.outputs);
-      if (gpu.version == 900) CHECK(plan.workspace_bytes < std::max<int64_t>(10 << 20, smaller_tensor));
+      CHECK(plan.workspace_bytes < least_hidden_copy(shape, gpu));
     }
   }
 }
