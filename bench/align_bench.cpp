@@ -64,7 +64,7 @@ int main(int argc, char** argv) try {
   std::optional<FullPageAligner> published;
   if (full_page > 0) published.emplace(blank, full_page);
 
-  std::vector<double> seconds, corners, errors, correlations, psnr;
+  std::vector<double> seconds, corners, errors, correlations, inliers, psnr;
   for (int i = 0; i < count; ++i) {
     cv::RNG random(7919 * (i + 1ULL));
     const cv::Mat page = scribble_on(blank, random);
@@ -82,6 +82,7 @@ int main(int argc, char** argv) try {
     errors.push_back(median_error(found, scan));
     if (published) continue;
     correlations.push_back(found.correlation);
+    inliers.push_back(found.inliers);
     psnr.push_back(cv::PSNR(found.pixels, page));
   }
   fmt::print("aligned {} of {}\n", corners.size(), count);
@@ -89,6 +90,7 @@ int main(int argc, char** argv) try {
   print_spread("corner error, px", corners);
   print_spread("median error, px", errors);
   print_spread("correlation", correlations);
+  print_spread("inliers", inliers);
   print_spread("PSNR, dB", psnr);
   return 0;
 } catch (const std::exception& error) {

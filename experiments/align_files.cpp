@@ -19,8 +19,10 @@ AlignedPage align_page(const PlannedPage& page, PageSource& source, const Aligne
     done.alignment = aligner.align(source.read(page, Colour::kGrey).pixels);
     if (!done.alignment.refusal.empty()) fail("{}: {}", describe(page), done.alignment.refusal);
     write_png(page.output, done.alignment.pixels, dpi, kAlignedBy);
-  } catch (const std::exception& error) {
+  } catch (const std::runtime_error& error) {
     done.failure = error.what();
+  } catch (const std::exception& error) {  // a library's, which does not know the file
+    done.failure = describe(page) + ": " + error.what();
   }
   done.alignment.pixels.release();
   done.alignment.covered.release();

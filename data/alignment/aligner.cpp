@@ -19,7 +19,7 @@ constexpr std::array<Effort, 2> kEfforts{{{800, 1500}, {1400, 4000}}};
 constexpr int kVotingFeatures = 250;
 constexpr size_t kMostCandidates = 4;
 
-constexpr double kLeastCorrelation = 0.45, kLeastCoverage = 0.6;
+constexpr double kLeastCorrelation = 0.4, kLeastCoverage = 0.6;
 // Above this, the two share a layout.
 constexpr double kRelatedCorrelation = 0.1;
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <opencv2/calib3d.hpp>
 #include <opencv2/features2d.hpp>
+#include <opencv2/imgproc.hpp>
 
 namespace inkmend {
 namespace {
@@ -13,16 +14,29 @@ constexpr int kFewestInliers = 10;
 // OpenCV doubles the picture first, and so reports every point a quarter of a pixel too far right and down.
 constexpr float kSiftOffset = 0.25F;
 constexpr int kFaintestInk = 16;
+constexpr int kNeighbourhood = 13;
+// Ink is at least so many times the grain of the paper.
+constexpr int kGrainMargin = 8;
+
+// Brings the darkest ink of each neighbourhood to one level. SIFT keeps the features of highest contrast, which on pale
+// print would all be the writing's.
+cv::Mat with_even_contrast(const cv::Mat& ink) {
+  const int paper = quantile_of(ink, 0.5), grain = paper - quantile_of(ink, 0.25);
+  const cv::Mat above_paper = ink - paper;
+  cv::Mat darkest, even;
+  cv::dilate(above_paper, darkest, cv::Mat::ones(kNeighbourhood, kNeighbourhood, CV_8U));
+  cv::blur(darkest, darkest, {kNeighbourhood, kNeighbourhood});
+  cv::divide(above_paper, cv::max(darkest, kFaintestInk + kGrainMargin * grain), even, 200);
+  return even;
+}
 
 }  // namespace
 
 Features features_of(const InkMap& map, Effort effort) {
-  // SIFT has a fixed threshold of contrast, which faint print would not reach.
-  const int paper = quantile_of(map.ink, 0.5), ink = std::max(quantile_of(map.ink, 0.995) - paper, kFaintestInk);
-  cv::Mat stretched, descriptors;
-  with_long_side(map.ink, effort.side).convertTo(stretched, CV_8U, 200.0 / ink, -200.0 * paper / ink);
+  const cv::Mat even = with_even_contrast(with_long_side(map.ink, effort.side));
+  cv::Mat descriptors;
   std::vector<cv::KeyPoint> found;
-  cv::SIFT::create(effort.features)->detectAndCompute(stretched, cv::noArray(), found, descriptors);
+  cv::SIFT::create(effort.features)->detectAndCompute(even, cv::noArray(), found, descriptors);
 
   std::vector<int> order(found.size());
   std::iota(order.begin(), order.end(), 0);
@@ -31,7 +45,7 @@ Features features_of(const InkMap& map, Effort effort) {
   order.resize(std::min<size_t>(order.size(), effort.features));
 
   Features features;
-  const cv::Matx33d to_page = (resizing(map.ink.size(), stretched.size()) * map.from_page).inv();
+  const cv::Matx33d to_page = (resizing(map.ink.size(), even.size()) * map.from_page).inv();
   for (const int i : order) {
     features.points.emplace_back(project(to_page, found[i].pt - cv::Point2f(kSiftOffset, kSiftOffset)));
     features.descriptors.push_back(descriptors.row(i));

@@ -40,9 +40,24 @@ float median_of(const cv::Mat1f& values, const cv::Mat1b& mask) {
   return *middle;
 }
 
-double correlation_of(const cv::Mat1f& a, const cv::Mat1f& b, const cv::Mat1b& mask) {
-  const double aa = cv::norm(a, cv::NORM_L2SQR, mask), bb = cv::norm(b, cv::NORM_L2SQR, mask);
-  return aa * bb == 0 ? 0 : (aa + bb - cv::norm(a, b, cv::NORM_L2SQR, mask)) / (2 * std::sqrt(aa * bb));
+// Mean products of the blank's lettering and the scan's, in the window around each cell.
+struct Windows {
+  cv::Mat1f expected, shared, found;
+  cv::Mat1b lettered;  // and covered
+};
+
+Windows compare_windows(const Overlay& overlay) {
+  const cv::Mat1f printed = lettering_of(overlay.printed), seen = lettering_of(overlay.seen);
+  const cv::Mat1f expected = window_means(printed.mul(printed));
+  return {expected, window_means(printed.mul(seen)), window_means(seen.mul(seen)),
+          (expected > kFaintestLettering * kFaintestLettering) & (window_means(cv::Mat1f(overlay.covered)) > 254)};
+}
+
+// Each window counts alike, or a few bold stamps would outweigh all the small print.
+double mean_correlation(const Windows& windows) {
+  cv::Mat1f norms;
+  cv::sqrt(cv::abs(windows.expected.mul(windows.found)) + 1e-3, norms);
+  return cv::mean(windows.shared / norms, windows.lettered)[0];
 }
 
 std::optional<cv::Rect> largest_patch(const cv::Mat1b& cells, double fewest) {
@@ -61,12 +76,9 @@ std::optional<cv::Rect> largest_patch(const cv::Mat1b& cells, double fewest) {
 // In each window the scan is `kept` times the blank, plus something foreign. Writing adds to the second and leaves the
 // first; fading lowers the first and leaves the second; a stamp can hide the first, but is far bolder. Only other print
 // takes the place of the blank's and is about as strong.
-std::optional<cv::Rect> find_other_print(const cv::Mat1f& printed, const cv::Mat1f& seen, const cv::Mat1b& covered) {
-  const cv::Mat1f expected = window_means(printed.mul(printed)), shared = window_means(printed.mul(seen));
-  const cv::Mat1b lettered =
-      (expected > kFaintestLettering * kFaintestLettering) & (window_means(cv::Mat1f(covered)) > 254);
-  if (cv::countNonZero(lettered) == 0) return {};
-  const cv::Mat1f found = window_means(seen.mul(seen)), kept = shared / expected, strength = found / expected;
+std::optional<cv::Rect> find_other_print(const Windows& windows) {
+  const auto& [expected, shared, found, lettered] = windows;
+  const cv::Mat1f kept = shared / expected, strength = found / expected;
   const cv::Mat1f foreign = found - kept.mul(shared);
   const double usually_kept = median_of(kept, lettered), usual_strength = median_of(strength, lettered);
   const cv::Mat1b other = lettered & (kept < kMostKept * usually_kept) &
@@ -86,12 +98,13 @@ cv::Mat1b near_print_of(const cv::Mat1f& printed) {
 }
 
 Agreement judge(const Overlay& overlay) {
-  const cv::Mat1b compared = overlay.near_print & overlay.covered;
-  if (cv::countNonZero(compared) == 0 || std::min(compared.rows, compared.cols) < kCell) return {};
-  const cv::Mat1f printed = lettering_of(overlay.printed), seen = lettering_of(overlay.seen);
-  return {.correlation = correlation_of(printed, seen, compared),
-          .coverage = 1.0 * cv::countNonZero(compared) / cv::countNonZero(overlay.near_print),
-          .changed = find_other_print(printed, seen, overlay.covered)};
+  if (std::min(overlay.printed.rows, overlay.printed.cols) < kCell) return {};
+  const Windows windows = compare_windows(overlay);
+  if (cv::countNonZero(windows.lettered) == 0) return {};
+  return {.correlation = mean_correlation(windows),
+          .coverage = 1.0 * cv::countNonZero(overlay.near_print & overlay.covered) /
+                      std::max(1, cv::countNonZero(overlay.near_print)),
+          .changed = find_other_print(windows)};
 }
 
 }  // namespace inkmend

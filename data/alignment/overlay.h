@@ -18,7 +18,7 @@ struct Overlay {
 cv::Mat1b near_print_of(const cv::Mat1f& printed);
 
 struct Agreement {
-  double correlation = 0;  // of lettering, near the covered print only, so that writing elsewhere does not lower it
+  double correlation = 0;  // the mean over small windows, where the blank has lettering that the scan covers
   double coverage = 0;     // the share of the blank's print that the scan reaches
   // The largest place where other print stands instead of the blank's, if it holds more than a few words.
   std::optional<cv::Rect> changed{};

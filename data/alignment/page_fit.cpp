@@ -8,7 +8,7 @@ namespace {
 
 // Lengths are in the pixels of the blank's ink map, of which a Letter page has 91 to the inch.
 constexpr double kInlierDistance = 2, kPolishedDistance = 0.75;
-constexpr int kSparseStep = 32, kDenseStep = 16;
+constexpr int kSparseStep = 24, kDenseStep = 16;
 constexpr float kLeastFirmness = 0.1F;
 constexpr double kDeepestCurl = 20, kFeatureStiffness = 2, kFeatureTolerance = 1.5;
 constexpr double kBlockStiffness = 0.2, kBlockTolerance = 1, kSettled = 0.3;
@@ -16,9 +16,10 @@ constexpr int kMostPasses = 6;
 constexpr double kMostStrain = 0.2;
 // In correlation. A curl that gains less has only fitted the noise of a flat scan.
 constexpr double kLeastGain = 0.002;
+constexpr double kBlackPrint = 80;  // once band-passed
 // Of the nearest corner of a photographed page to the farthest.
 constexpr double kMostPerspective = 4;
-// The page may fill a quarter of the picture's side, or the picture a quarter of the page's.
+// How many times smaller or larger than the picture the page may be.
 constexpr double kMostZoom = 6;
 
 // Chance matches agree on homographies that fold the page, mirror it or send it to the horizon.
@@ -91,8 +92,11 @@ class Fitter {
 
 }  // namespace
 
-BlankPrint::BlankPrint(const cv::Mat& blank)
-    : map(ink_map_of(blank, kMapSide)), printed(band_pass(map.ink)), near_print(near_print_of(printed)) {}
+BlankPrint::BlankPrint(const cv::Mat& blank) : map(ink_map_of(blank, kMapSide)), printed(band_pass(map.ink)) {
+  // What counts as print is set for black, and some forms are printed in a pale colour.
+  printed *= std::clamp(kBlackPrint / (cv::norm(printed, cv::NORM_INF) + 1), 1.0, 8.0);
+  near_print = near_print_of(printed);
+}
 
 PageFit fit_page(const cv::Mat& scan, const InkMap& map, const BlankPrint& blank, const Matches& matches, Warp warp) {
   PageFit fit{.matches = matches.count()};

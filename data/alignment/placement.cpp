@@ -10,6 +10,8 @@ namespace {
 // Of the Gaussian that keeps dithering and thin rules from aliasing, in the result's pixels.
 constexpr double kPixelSigma = 0.35;
 constexpr double kLeastShrinking = 1.2;
+// Places take eight times the memory of pixels.
+constexpr int kStripRows = 64;
 
 // `source` with no detail finer than pixels `shrinking` times as wide can hold.
 cv::Mat without_aliasing(const cv::Mat& source, double shrinking) {
@@ -31,18 +33,23 @@ Resampled resample(const cv::Mat& source, const Placement& placement, cv::Size s
   const cv::Mat smooth = without_aliasing(source, magnification(placement.to_scan * to_map, cv::Point(size / 2)));
   const Placement in_smooth{resizing(source.size(), smooth.size()) * placement.to_scan, placement.curl};
   const cv::Rect2d reached(-0.5, -0.5, smooth.cols, smooth.rows);
-  cv::Mat2f places(size);
-  cv::Mat1b covered(size);
-  for (int y = 0; y < size.height; ++y) {
-    for (int x = 0; x < size.width; ++x) {
-      const cv::Point2d in_map(to_map(0, 0) * x + to_map(0, 2), to_map(1, 1) * y + to_map(1, 2));
-      const cv::Point2d place = in_smooth.locate(in_map);
-      places(y, x) = cv::Point2f(place);
-      covered(y, x) = reached.contains(place) ? 255 : 0;
+  cv::Mat1b pixels(size), covered(size);
+  cv::Mat2f places;
+  for (int top = 0; top < size.height; top += kStripRows) {
+    places.create(std::min(kStripRows, size.height - top), size.width);
+    for (int y = top; y < top + places.rows; ++y) {
+      cv::Vec2f* place_row = places[y - top];
+      uint8_t* covered_row = covered[y];
+      const double map_y = to_map(1, 1) * y + to_map(1, 2), step = to_map(0, 0), left = to_map(0, 2);
+      for (int x = 0; x < size.width; ++x) {
+        const cv::Point2d place = in_smooth.locate({step * x + left, map_y});
+        place_row[x] = cv::Point2f(place);
+        covered_row[x] = reached.contains(place) ? 255 : 0;
+      }
     }
+    cv::remap(smooth, pixels.rowRange(top, top + places.rows), places, cv::noArray(), cv::INTER_CUBIC,
+              cv::BORDER_REPLICATE);
   }
-  cv::Mat pixels;
-  cv::remap(smooth, pixels, places, cv::noArray(), cv::INTER_CUBIC, cv::BORDER_REPLICATE);
   return {pixels, covered};
 }
 

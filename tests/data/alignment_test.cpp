@@ -132,6 +132,14 @@ TEST_CASE("alignment: finds the page, among empty ones and near copies") {
   }
 }
 
+TEST_CASE("alignment: a blank printed in a pale colour") {
+  const cv::Mat pale = drawn().blank * 0.1 + 229;
+  const Form form = form_with({pale});
+  cv::RNG random(8);
+  const Scan scan = scan_of(scribble_on(pale, random), {}, random);
+  CHECK(median_error(accepted(scan.pixels, Warp::kFollowCurl, Aligner(form)), scan) < 0.3);
+}
+
 TEST_CASE("alignment: refuses what is not the blank, and says why") {
   cv::RNG random(7);
   const cv::Mat& blank = drawn().blank;
