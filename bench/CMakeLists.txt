@@ -29,7 +29,7 @@ endif()
 set_source_files_properties(probes_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "$<TARGET_PROPERTY:inkmend_simd,INTERFACE_COMPILE_OPTIONS>")
 
-add_library(inkmend_bench_files STATIC pages.cpp roofline.cpp)
+add_library(inkmend_bench_files STATIC pages.cpp roofline.cpp scaling.cpp)
 target_link_libraries(inkmend_bench_files PUBLIC inkmend_bench inkmend_experiments PRIVATE inkmend_warnings)
 
 add_executable(engine_bench engine_bench.cpp)
@@ -38,7 +38,7 @@ target_link_libraries(engine_bench PRIVATE inkmend_bench inkmend_warnings)
 
 # Nothing in these is hot, and they compile twice as fast this way.
 set_source_files_properties(benchmark.cpp case_shapes.cpp comparison.cpp engine_bench.cpp kernels.cpp ladders/rung.cpp
-  pages.cpp peaks.cpp results_json.cpp roofline.cpp steps.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
+  pages.cpp peaks.cpp results_json.cpp roofline.cpp scaling.cpp steps.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 if(INKMEND_TESTS)
   add_executable(align_bench align_bench.cpp)

@@ -15,32 +15,6 @@ namespace {
 constexpr double kSeconds = 3;
 constexpr int kProfilePasses = 5;
 
-// A model in training, whose first step has been run.
-struct Training {
-  Model model;
-  PagePool pages;
-  Trainer trainer;
-  StepRecord first{};
-
-  Training(Device& device, const StepWork& work)
-      : model(device, work.spec, 1),
-        pages(noise_pages(device, model.signature(), work.patch)),
-        trainer(model, pages,
-                {.batch = work.batch,
-                 .patch = work.patch,
-                 .rates = std::vector(kMostRuns, 2e-4F),
-                 .adamw = {.clip_norm = 1},
-                 .recompute = work.recompute}) {
-    first = trainer.advance(1)[0];
-  }
-};
-
-// A model of two stages is timed in its second, which does more.
-StepWork in_last_stage(StepWork work) {
-  if (default_spec(work.spec.name).settings.contains("first_stage")) work.spec.settings["first_stage"] = 0.0;
-  return work;
-}
-
 std::vector<Row> time_step(const std::string& name, Device& device, const StepWork& work, const Options& options,
                            const Timer& timer) {
   const Check check = check_step(device, work);
@@ -64,6 +38,27 @@ std::vector<Row> time_step(const std::string& name, Device& device, const StepWo
 }
 
 }  // namespace
+
+Training::Training(Device& device, const StepWork& work)
+    : model(device, work.spec, 1),
+      pages(noise_pages(device, model.signature(), work.patch)),
+      trainer(model, pages,
+              {.batch = work.batch,
+               .patch = work.patch,
+               .rates = std::vector(kMostRuns, 2e-4F),
+               .adamw = {.clip_norm = 1},
+               .recompute = work.recompute}),
+      first(trainer.advance(1)[0]) {}
+
+StepWork in_last_stage(StepWork work) {
+  if (default_spec(work.spec.name).settings.contains("first_stage")) work.spec.settings["first_stage"] = 0.0;
+  return work;
+}
+
+double step_error(const StepRecord& actual, const StepRecord& expected) {
+  return std::max(relative_error({actual.loss}, {expected.loss}),
+                  relative_error({actual.gradient_norm}, {expected.gradient_norm}));
+}
 
 ModelSpec spec_named(const std::string& name) {
   if (name != "docrestormer") return default_spec(name);
@@ -99,9 +94,7 @@ Check check_step(Device& device, const StepWork& work) {
   Device cpu(DeviceKind::Cpu, DType::F32);
   const StepRecord expected = Training(cpu, small).first;
   const StepRecord actual = Training(device, small).first;
-  const double error = std::max(relative_error({actual.loss}, {expected.loss}),
-                                relative_error({actual.gradient_norm}, {expected.gradient_norm}));
-  return require(whole_model_check(device, error), "the loss or the gradient's norm");
+  return require(whole_model_check(device, step_error(actual, expected)), "the loss or the gradient's norm");
 }
 
 std::optional<std::string> patch_obstacle(const ModelSpec& spec, int patch) {
@@ -116,16 +109,22 @@ Benchmark step_benchmark(const std::string& name, Device& device, const StepWork
           .obstacle = patch_obstacle(work.spec, work.patch)};
 }
 
-void add_steps(Benchmarks& all, Device& device, const Options& options) {
+std::vector<NamedStep> usual_steps(const Device& device, const Options& options) {
+  std::vector<NamedStep> steps;
   const auto add = [&](const char* model, int batch, int usual_patch) {
     const int patch = options.patch.value_or(usual_patch);
-    all.push_back(step_benchmark(fmt::format("step/{}/{}x{}x{}", model, batch, patch, patch), device,
-                                 {spec_named(model), batch, patch}, options));
+    steps.push_back({fmt::format("step/{}/{}x{}x{}", model, batch, patch, patch), {spec_named(model), batch, patch}});
   };
   add("hybrid", options.unet_batch(), 256);
   add("restormer", options.restormer_batch(device), 128);
   add("docrestormer", options.restormer_batch(device), 128);
-  if (device.kind() == DeviceKind::Cuda) add("docrestormer", options.restormer_batch(device), 256);
+  if (device.kind() == DeviceKind::Cuda && !options.patch) add("docrestormer", options.restormer_batch(device), 256);
+  return steps;
+}
+
+void add_steps(Benchmarks& all, Device& device, const Options& options) {
+  for (const NamedStep& step : usual_steps(device, options))
+    all.push_back(step_benchmark(step.name, device, step.work, options));
 }
 
 }  // namespace inkmend::bench

@@ -18,6 +18,22 @@ struct StepWork {
   std::optional<bool> recompute{};
 };
 
+// A model of two stages is timed in its second, which does more.
+StepWork in_last_stage(StepWork work);
+
+// A model in training, whose first step has been run.
+struct Training {
+  Model model;
+  PagePool pages;
+  Trainer trainer;
+  StepRecord first;
+
+  Training(Device& device, const StepWork& work);
+};
+
+// The larger relative error of the loss and the gradient's norm.
+double step_error(const StepRecord& actual, const StepRecord& expected);
+
 // Pages of noise for a model, since zeros run faster than real data does.
 PagePool noise_pages(Device& device, const Signature& signature, int patch);
 
@@ -29,7 +45,11 @@ std::optional<std::string> patch_obstacle(const ModelSpec& spec, int patch);
 // The step's row, after its profile's if the options ask for one.
 Benchmark step_benchmark(const std::string& name, Device& device, const StepWork& work, const Options& options);
 
-// step/MODEL/NxHxW
+struct NamedStep {
+  std::string name;  // step/MODEL/NxHxW
+  StepWork work;
+};
+std::vector<NamedStep> usual_steps(const Device& device, const Options& options);
 void add_steps(Benchmarks& all, Device& device, const Options& options);
 
 }  // namespace inkmend::bench

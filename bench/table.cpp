@@ -19,6 +19,7 @@ std::string figure(double value) {
 std::string remark_on(const Row& row) {
   const auto extra = [&](const char* key) { return row.extras.contains(key) ? row.extras.at(key) : 0; };
   if (extra("of_step") > 0) return fmt::format("  ({:.1f}% of the step)", 100 * extra("of_step"));
+  if (extra("speedup") > 0) return fmt::format("  ({:.2f} times one rank's throughput)", extra("speedup"));
   if (extra("peak_bytes") == 0) return "";
   return fmt::format("  ({:.2f} GB held{})", extra("peak_bytes") / 1e9, extra("recomputed") > 0 ? ", recomputed" : "");
 }

@@ -4,6 +4,7 @@
 #include "bench/pages.h"
 #include "bench/results_json.h"
 #include "bench/roofline.h"
+#include "bench/scaling.h"
 #include "bench/table.h"
 #include "cli/device_choice.h"
 #include "data/atomic_file.h"
@@ -38,6 +39,8 @@ class Bench : public Command {
              {"--html", &html_, "Writes a roofline page", "FILE"},
              {"--compare", &compare_, "Sets the results beside these earlier ones", "FILE"},
              {"--load", &load_, "Takes the results from here, and runs nothing", "FILE"},
+             device_.gpus_argument(),
+             device_.timeout_argument(),
              device_.device_argument(),
              device_.precision_argument()}};
   }
@@ -73,15 +76,21 @@ class Bench : public Command {
     const std::optional<bench::Results> earlier = compare_.empty() ? std::nullopt : std::optional(load(compare_));
     const bool table_is_result = !json_ && !earlier;
     bench::Results results;
-    if (load_.empty()) {
+    if (load_.empty() && (device_.rank_options().gpus || rank_count(device_.rank_options()) > 1)) {
+      if (options_.cold || options_.profile) fail("--gpus goes with neither --cold nor --profile");
+      const std::optional<bench::Results> leaders = bench::measure_scaling(device_.rank_options(), options_);
+      if (!leaders) return;
+      results = *leaders;
+      if (table_is_result) print_line(bench::table_of(results));
+    } else if (load_.empty()) {
       opened_ = device_.open();
       results = bench::run_benchmarks(*opened_, bench::select(all_benchmarks(*opened_), options_), options_,
                                       [&](const std::string& line) { table_is_result ? print_line(line) : say(line); });
-      results.environment.insert({{"inkmend", inkmend_version()}, {"machine", describe_machine()}});
     } else {
       results = load(load_);
       if (table_is_result) print_line(bench::table_of(results));
     }
+    if (load_.empty()) results.environment.insert({{"inkmend", inkmend_version()}, {"machine", describe_machine()}});
     if (json_) fmt::print("{}", bench::to_json(results));
     if (!html_.empty()) write_file(html_, bench::roofline_html(results));
     if (earlier) fmt::print("{}", bench::compare(*earlier, results));

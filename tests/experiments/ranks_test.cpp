@@ -275,6 +275,17 @@ TEST_CASE("ranks: they die with their launcher") {
   CHECK(!any_left());
 }
 
+TEST_CASE("ranks: bench has a checked row for each number of ranks, and for their all-reduces") {
+  const std::string json =
+      run_ok(Arguments{"bench", "step/hybrid", "--batch", "1", "--patch", "16", "--ms", "0", "--json"} + on(2)).out;
+  const Arguments rows{"1", "2", "2/all_reduce"};
+  for (size_t i = 0; i < rows.size(); ++i) {
+    CHECK(json_at(json, "/rows/" + std::to_string(i) + "/name") == "\"step/hybrid/1x16x16/ranks=" + rows[i] + "\"");
+  }
+  CHECK(count_of(json, "one rank") == 2);
+  CHECK(count_of(json, "speedup") == 1);
+}
+
 TEST_CASE("ranks: a loss that is not finite is reported once") {
   const ScratchFolder folder;
   const std::string error = refusal(short_training(folder.path()) + Arguments{"train.lr=1e38"} + on(2));
