@@ -14,7 +14,6 @@
 #include "experiments/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/ranks/meeting.h"
-#include "experiments/ranks/watchdog.h"
 #include "experiments/stored_file.h"
 #include "kernels/core/error.h"
 #include "kernels/core/program.h"
@@ -59,8 +58,8 @@ std::vector<Row> time_step(Device& device, const NamedStep& step, double seconds
   const Check check = ranks > 1 ? check_shared_step(device, step.work) : check_step(device, step.work);
   StepWork work = in_last_stage(step.work);
   work.batch *= ranks;
+  const Lockstep watched(device.group());
   Training training(device, work);
-  const Stepping watched(device.group());
   const Program& program = training.trainer.program();
   const auto run_step = [&] { program.run(); };
   std::vector<Row> rows{{name, Work::of(program.launches()), time_together(device, run_step, seconds), check}};
@@ -97,7 +96,6 @@ Results measure(Device& device, const Options& options) {
     const Row one = alone ? time_step(*alone, step, seconds)[0] : Row{};
     results.rows.push_back(one);
     if (group.size() == 1) continue;
-    group.barrier();
     std::vector<Row> rows = time_step(device, step, seconds);
     rows[0].extras["speedup"] = group.size() * one.timing.median / rows[0].timing.median;
     results.rows.insert(results.rows.end(), rows.begin(), rows.end());

@@ -62,6 +62,7 @@ struct Trainer::Parts {
   // NCCL takes its buffers at first use, which must come before the free memory is counted.
   void connect() const {
     if (device.group().size() == 1) return;
+    const Lockstep watched(device.group());
     const Program sum(device, [&](Recorder& r) { r.sum_over_ranks(as<float>(gradients), parameters.size()); });
     sum.run();
     device.synchronize();

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <thread>
 
 #include "experiments/environment.h"
 #include "experiments/progress.h"
@@ -38,6 +39,7 @@ void run_rank(Seat seat, const RankOptions& options, const fs::path& folder, con
     require_same(*group, "precision", name_of(device->precision()));
     work(*device);
     if (std::fflush(stdout) != 0) fail("standard output cannot be written; is the disk full?");
+    const Lockstep watched(*group);
     device.reset();
   } catch (const ConnectionLost&) {
     std::this_thread::sleep_for(std::chrono::seconds(5));  // in which the watchdog names the rank, and ends this one

@@ -43,7 +43,7 @@ void Watchdog::finish(const Ending& own) {
 
 Watchdog::Beat Watchdog::own_beat() const {
   const Pulse& pulse = group_.pulse();
-  Beat beat{pulse.progress, pulse.waits > 0, pulse.stepping};
+  Beat beat{pulse.progress, pulse.waits > 0, pulse.lockstep > 0};
   if (const std::optional<Ending>& ending = group_.leads() ? verdict_ : own_) {
     const bool is_own = own_ && own_->message == ending->message;
     const std::string text = (is_own ? name_ranks({group_.rank()}) + ": " : "") + ending->message;
@@ -94,14 +94,14 @@ void Watchdog::watch() {
 
 void Watchdog::count_time(double seconds) {
   int64_t progress = group_.pulse().progress;
-  bool stepping = group_.pulse().stepping, failure = false;
+  bool in_lockstep = group_.pulse().lockstep > 0, failure = false;
   for (Link& link : links_) {
     link.silent_for += seconds;
     progress += link.heard.progress;
-    stepping = stepping || link.heard.stepping;
+    in_lockstep = in_lockstep || link.heard.in_lockstep;
     failure = failure || link.heard.status != 0;
   }
-  const bool stalled = std::exchange(progress_, progress) == progress && stepping;
+  const bool stalled = std::exchange(progress_, progress) == progress && in_lockstep;
   stalled_for_ = stalled ? stalled_for_ + seconds : 0;
   if (failure) since_failure_ += seconds;
 }

@@ -12,19 +12,6 @@
 
 namespace inkmend {
 
-// While one exists on any rank, some rank must make progress within each timeout. At other times ranks may wait for
-// each other for as long as their hearts beat.
-class Stepping {
- public:
-  explicit Stepping(Group& group) : pulse_(group.pulse()) { pulse_.stepping = true; }
-  Stepping(const Stepping&) = delete;
-  Stepping& operator=(const Stepping&) = delete;
-  ~Stepping() { pulse_.stepping = false; }
-
- private:
-  Pulse& pulse_;
-};
-
 class Watchdog {
  public:
   using End = std::function<void(const Ending&)>;
@@ -40,7 +27,7 @@ class Watchdog {
  private:
   struct Beat {
     int64_t progress = 0;
-    bool waiting = false, stepping = false;
+    bool waiting = false, in_lockstep = false;
     bool over = false;  // a rank has finished, or the leader has its verdict
     int status = 0;
     char message[2000] = "";

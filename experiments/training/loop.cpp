@@ -5,7 +5,6 @@
 
 #include "experiments/progress.h"
 #include "experiments/ranks/agreement.h"
-#include "experiments/ranks/watchdog.h"
 #include "experiments/training/pooling.h"
 #include "experiments/training/stop_signals.h"
 #include "kernels/core/error.h"
@@ -61,7 +60,7 @@ Checkpoint TrainingLoop::run(const std::filesystem::path& folder, const std::str
   const double earlier_seconds = current_.seconds;
   Stopwatch since_start, since_saved;
   int signal = agree();
-  for (const Stepping watched(group_); !training_is_over(history, config_) && signal == 0; signal = agree()) {
+  for (const Lockstep watched(group_); !training_is_over(history, config_) && signal == 0; signal = agree()) {
     try {
       advance();
     } catch (const ConnectionLost&) {

@@ -27,9 +27,9 @@ struct ConnectionLost : std::runtime_error {
 
 // What a watchdog's thread may read of this rank's work.
 struct Pulse {
-  std::atomic<int64_t> progress = 0;   // grows whenever a piece of work ends
-  std::atomic<int> waits = 0;          // under way, for other ranks or for the GPU
-  std::atomic<bool> stepping = false;  // in training, where work that stands still has hung
+  std::atomic<int64_t> progress = 0;  // grows whenever a piece of work ends
+  std::atomic<int> waits = 0;         // under way, for other ranks or for the GPU
+  std::atomic<int> lockstep = 0;      // how many Lockstep objects exist
 
   template <class Wait>
   void during(const Wait& wait) {
@@ -75,6 +75,22 @@ class Group {
   Place place_;
   Pulse pulse_;
   std::shared_ptr<gloo::Context> context_;
+};
+
+// Starts once all ranks are here. While it lasts, they have hung if none makes progress within the watchdog's timeout.
+// At other times, ranks may wait for each other for as long as their processes answer.
+class Lockstep {
+ public:
+  explicit Lockstep(Group& group) : pulse_(group.pulse()) {
+    group.barrier();
+    ++pulse_.lockstep;
+  }
+  Lockstep(const Lockstep&) = delete;
+  Lockstep& operator=(const Lockstep&) = delete;
+  ~Lockstep() { --pulse_.lockstep; }
+
+ private:
+  Pulse& pulse_;
 };
 
 }  // namespace inkmend

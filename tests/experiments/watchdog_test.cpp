@@ -30,7 +30,7 @@ TEST_CASE("ranks: one whose work hangs while its heart beats is named on all") {
       verdicts[group.rank()] = verdict;
       judged.count_down();
     });
-    const Stepping watched(group);
+    const Lockstep watched(group);
     if (group.rank() == 2) judged.wait();
     group.barrier();
     watchdog.finish({});
