@@ -1,5 +1,5 @@
 # What the emulator in tests/ compiles again.
-set(rig_sources case_shapes.cpp cases.cpp check.cpp rig.cpp ladders/rung.cpp)
+set(rig_sources case_shapes.cpp cases.cpp check.cpp results.cpp rig.cpp ladders/rung.cpp)
 list(TRANSFORM rig_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(INKMEND_RIG_SOURCES ${rig_sources} PARENT_SCOPE)
 
@@ -19,7 +19,7 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/bench/rung_rows.h CONTENT "$
 
 # This much links none of data/, eval/ or experiments/, so that it packs small.
 inkmend_layer(bench ${rig_sources}
-  benchmark.cpp comparison.cpp kernels.cpp nvtx.cpp peaks.cpp probes_cpu.cpp profile.cpp results.cpp results_json.cpp
+  benchmark.cpp comparison.cpp kernels.cpp nvtx.cpp peaks.cpp probes_cpu.cpp profile.cpp results_json.cpp
   steps.cpp table.cpp timer.cpp)
 target_link_libraries(inkmend_bench PUBLIC inkmend_nn PRIVATE nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 if(INKMEND_CUDA)

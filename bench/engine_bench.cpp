@@ -47,7 +47,7 @@ int main(int argc, char** argv) try {
   std::string action, model = "hybrid", device_name = "auto", precision = "auto", shapes;
   std::vector<std::string> settings;
   Options options;
-  bool json = false, recompute = false;
+  bool json = false, list = false, recompute = false;
   app.add_option("action", action, "a model's step, its profile, or what FILTER names as in inkmend bench")
       ->required()
       ->check(CLI::IsMember({"step", "profile", "run"}));
@@ -61,6 +61,7 @@ int main(int argc, char** argv) try {
   app.add_option("--shape", shapes, "NxHxWxC of the kernels");
   app.add_flag("--cold", options.cold, "empty the caches before each run");
   app.add_flag("--recompute", recompute, "recompute activations even if they fit");
+  app.add_flag("--list", list, "print names and counts, and run nothing");
   app.add_flag("--json", json);
   CLI11_PARSE(app, argc, argv);
   options.shapes = parse_shapes(shapes);
@@ -75,15 +76,20 @@ int main(int argc, char** argv) try {
                         recompute ? std::optional(true) : std::nullopt};
     all = {step_benchmark("step/" + model, device, work, options)};
   }
+  const auto show = [&](const std::string& line) {
+    fmt::print(json ? stderr : stdout, "{}\n", line);
+    std::fflush(stdout);
+  };
+  if (list) {
+    list_benchmarks(all, options, show);
+    return 0;
+  }
   const Benchmarks chosen = select(all, options);
   if (action == "step" && json) {
     print_step_json(device.description(), chosen[0].run(Timer(device, options.cold))[0]);
     return 0;
   }
-  const Results results = run_benchmarks(device, chosen, options, [&](const std::string& line) {
-    fmt::print(json ? stderr : stdout, "{}\n", line);
-    std::fflush(stdout);
-  });
+  const Results results = run_benchmarks(device, chosen, options, show);
   if (json) fmt::print("{}", to_json(results));
   require_no_failures(results);
 } catch (const std::exception& error) {

@@ -12,7 +12,7 @@
 namespace inkmend::bench {
 namespace {
 
-constexpr double kLeft = 70, kRight = 740, kTop = 40, kBottom = 400;
+constexpr double kLeft = 70, kRight = 730, kTop = 40, kBottom = 400;
 // Smaller rows time the launch more than the kernel, and would stretch the roofline's axes.
 constexpr int64_t kLeastRooflineBytes = 100000;
 

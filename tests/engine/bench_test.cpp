@@ -38,7 +38,7 @@ Results made_up_results() {
 TEST_CASE("timings, and shares of the peaks, meet worked values") {
   const Timing timing = Timing::of({8, 1, 2, 4});
   CHECK(std::vector{timing.min, timing.lower_quartile, timing.median, timing.upper_quartile, timing.max} ==
-        std::vector{1, 1.75, 3., 5., 8.});
+        std::vector<double>{1, 1.75, 3, 5, 8});
   CHECK(timing.spread() == Approx(3.25 / 3));
   const Results results = made_up_results();
   const Shares moving(results.rows[0], results.peaks), computing(results.rows[1], results.peaks);

@@ -47,7 +47,7 @@ TEST_CASE("the roofline places a row by its rates, and keeps names as text") {
   const std::string html = bench::roofline_html(results);
   CHECK(count_of(html, "<script>") + count_of(html, "<b>") == 0);
   // 10 FLOPs a byte on an axis from 1 to 100, and 10 GFLOP/s on one from 1 to 1,000.
-  check_mentions(html, {R"(<circle cx="405.0" cy="280.0")", "&lt;script&gt;"});
+  check_mentions(html, {R"(<circle cx="400.0" cy="280.0")", "&lt;script&gt;"});
 }
 
 }  // namespace inkmend
