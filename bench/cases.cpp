@@ -61,10 +61,13 @@ void fusion_case(Rig& rig, Tape& t, Shape s) {
   rig.output(fuse(t, raw, blank, rig.constant(s)));
 }
 
+// A loss of independent noise is near a constant that wrong code would give too, so these inputs depend on each other.
+constexpr Noise kFirstImage{1, 0.5F, 0.5F}, kSecondImage{2, 0.5F, 0.5F};
+
 void masked_l1_case(const Headline& code, Rig& rig, Tape& t, Shape s) {
-  const Var a = rig.image(s);
-  const Tensor b = rig.constant(s);
-  code.masked_l1(t, a, b, rig.constant(s));
+  const Var a = rig.image(s, kFirstImage);
+  const Tensor b = rig.constant(s, kSecondImage);
+  code.masked_l1(t, a, b, rig.constant(s, [](int64_t i) { return std::abs(kFirstImage(i) - kSecondImage(i)); }));
 }
 
 void mask_rules_case(Rig& rig, Tape& t, Shape s) {
@@ -77,8 +80,8 @@ void mask_rules_case(Rig& rig, Tape& t, Shape s) {
 }
 
 void ssim_case(const Headline& code, Rig& rig, Tape& t, Shape s) {
-  const Var x = rig.image(s);
-  code.ssim(t, x, rig.constant(s));
+  const Var x = rig.image(s, kFirstImage);
+  code.ssim(t, x, rig.constant(s, [](int64_t i) { return 0.5F * kFirstImage(i) + 0.25F * kSecondImage(i); }));
 }
 
 void form_loss_case(Rig& rig, Tape& t, Shape s) {

@@ -68,8 +68,9 @@ Check check_case(Device& device, Rig& rig, const Rig::Build& reference, Passes p
     Device cpu(DeviceKind::Cpu, DType::F32);
     const Outcome expected = Rig(cpu, reference, passes).run();
     const Difference difference = largest_difference(rig.run(), expected);
-    // Wider than the tests' limits, as sums here may have millions of terms.
-    return require({kReference, difference.error, device.precision() == DType::F32 ? 1e-3 : 1e-2}, difference.part);
+    // Wider than the tests' limits, as sums here may have millions of terms. Losses are float32 in either precision.
+    const bool in_float32 = device.precision() == DType::F32 || expected.outputs.empty();
+    return require({kReference, difference.error, in_float32 ? 1e-3 : 1e-2}, difference.part);
   }
   Outcome at = rig.run();
   if (at.gradients.empty()) {
