@@ -2,7 +2,8 @@
 
 #include "bench/cases.h"
 
-namespace inkmend::inline rigging {
+namespace inkmend {
+inline namespace rigging {
 
 std::optional<std::string> ShapeLimits::unmet_by(const Shape& s) const {
   if (s.c % channel_multiple != 0 || s.c > most_channels) {
@@ -30,4 +31,5 @@ std::vector<OpCase> all_cases() {
 
 std::string to_string(const Shape& s) { return fmt::format("{}x{}x{}x{}", s.n, s.h, s.w, s.c); }
 
-}  // namespace inkmend::inline rigging
+}  // namespace rigging
+}  // namespace inkmend

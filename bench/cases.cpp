@@ -13,7 +13,8 @@
 #include "kernels/layer_norm/layer_norm.h"
 #include "kernels/sample/sample.h"
 
-namespace inkmend::inline rigging {
+namespace inkmend {
+inline namespace rigging {
 namespace {
 
 // 0 outputs are as many as the inputs.
@@ -313,4 +314,5 @@ std::vector<CaseRow> case_table(const Headline& code) {
   // clang-format on
 }
 
-}  // namespace inkmend::inline rigging
+}  // namespace rigging
+}  // namespace inkmend

@@ -3,7 +3,8 @@
 #include "autograd/attention_ops.h"
 #include "bench/rig.h"
 
-namespace inkmend::inline rigging {
+namespace inkmend {
+inline namespace rigging {
 
 // The five headline operations. A rung of a ladder stands in for one of them.
 struct Headline {
@@ -47,4 +48,5 @@ std::vector<OpCase> all_cases();
 // "8x256x256x32"
 std::string to_string(const Shape& shape);
 
-}  // namespace inkmend::inline rigging
+}  // namespace rigging
+}  // namespace inkmend

@@ -3,7 +3,8 @@
 #include <cmath>
 #include <vector>
 
-namespace inkmend::inline rigging {
+namespace inkmend {
+inline namespace rigging {  // so that these short names never meet the same ones from other folders
 
 using Floats = std::vector<float>;
 
@@ -33,4 +34,5 @@ inline double relative_error(const Floats& actual, const Floats& expected) {
   return std::sqrt(dot(difference, difference) / dot(expected, expected));
 }
 
-}  // namespace inkmend::inline rigging
+}  // namespace rigging
+}  // namespace inkmend

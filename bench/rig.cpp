@@ -7,7 +7,8 @@
 #include "kernels/cpu/available_memory.h"
 #include "kernels/layout/layout.h"
 
-namespace inkmend::inline rigging {
+namespace inkmend {
+inline namespace rigging {
 namespace {
 
 constexpr const char* kOwnLayer = "rig";
@@ -187,4 +188,5 @@ std::vector<Launch> Rig::launches(bool backward) const {
   return launches;
 }
 
-}  // namespace inkmend::inline rigging
+}  // namespace rigging
+}  // namespace inkmend

@@ -7,7 +7,8 @@
 #include "bench/compare.h"
 #include "kernels/core/program.h"
 
-namespace inkmend::inline rigging {
+namespace inkmend {
+inline namespace rigging {
 
 // Seeded values in centre ± spread that bf16 holds exactly, so that both precisions get the same inputs.
 struct Noise {
@@ -101,4 +102,5 @@ class Rig {
   std::optional<Program> program_;
 };
 
-}  // namespace inkmend::inline rigging
+}  // namespace rigging
+}  // namespace inkmend

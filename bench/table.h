@@ -11,7 +11,7 @@ Cells column_titles();
 Cells cells_of(const Row& row, const Peaks& peaks);
 
 // "12.3 µs", "4.56 ms" or "7.89 s".
-std::string format_time(double milliseconds);
+std::string format_time(double ms);
 std::string describe_run(const Results& results);
 std::string describe_peaks(const Peaks& peaks);
 
