@@ -13,12 +13,13 @@ from torchvision.ops import deform_conv2d
 
 from bench.peer.block import Attention, BlockOptions
 from bench.peer.dcle import deform_by_sampling
-from bench.peer.losses import masked_l1, ssim
+from bench.peer.losses import blur_by_convolutions, blur_by_products, masked_l1, ssim
 from bench.peer.method import autocast
 from bench.peer.modes import Mode
-from bench.peer.timing import capture, emit, prepare, sample
+from bench.peer.timing import capture, emit, prepare, sample, time_on_cpu
 
 HEAD_CHANNELS = 48
+WARM_UPS = 4  # until the heap has stopped growing
 RUNS_IN_A_GRAPH = 16  # so that starting the graph is not what is timed
 
 
@@ -88,7 +89,8 @@ def masked_l1_loss(given: Inputs) -> list[Kernel]:
 
 def ssim_loss(given: Inputs) -> list[Kernel]:
     x, y = given.leaf(given.image()), given.image()
-    return [Kernel(lambda: 1 - ssim(x, y))]
+    blurs = {", products": blur_by_products, ", convolutions": blur_by_convolutions}
+    return [Kernel(partial(lambda blur: 1 - ssim(x, y, blur), blur), note) for note, blur in blurs.items()]
 
 
 KERNELS = {
@@ -102,6 +104,7 @@ KERNELS = {
 
 def measure(work: Callable[[], object], device: str) -> list[float]:
     if device == "cpu":
+        time_on_cpu(work, WARM_UPS)
         return sample(work, device, 300)
 
     def repeated() -> None:

@@ -1,5 +1,7 @@
 """The losses, on images in [0, 1]."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -14,21 +16,31 @@ def masked_l1(a: Tensor, b: Tensor, mask: Tensor) -> Tensor:
 
 
 def gaussian_band(side: int, like: Tensor) -> Tensor:
-    """The [side, side - 10] matrix that applies SSIM's window at the valid positions.
-
-    Two such products are a separable filter that is fast in any layout, unlike a convolution of one channel.
-    """
+    """The [side, side - 10] matrix that applies SSIM's window at the valid positions."""
     position = torch.arange(side, device=like.device, dtype=like.dtype)
     distance = position[:, None] - position[None, 5:-5]
     band = torch.exp(-distance.square() / (2 * 1.5**2)) * (distance.abs() <= 5)
     return band / band.sum(dim=0)
 
 
-def ssim(a: Tensor, b: Tensor) -> Tensor:
-    down, across = gaussian_band(a.shape[2], a), gaussian_band(a.shape[3], a)
+def blur_by_products(maps: Tensor) -> Tensor:
+    """For a GPU, which has arithmetic to spare. The result is transposed."""
+    return (maps @ gaussian_band(maps.shape[-1], maps)).mT @ gaussian_band(maps.shape[-2], maps)
+
+
+def blur_by_convolutions(maps: Tensor) -> Tensor:
+    """Every plane as a channel of one image, since a convolution of one channel is slow."""
+    planes = maps.flatten(0, -3)[None]
+    count = planes.shape[1]
+    window = gaussian_band(11, maps).expand(count, 1, 11, 1)
+    blurred = functional.conv2d(functional.conv2d(planes, window.mT, groups=count), window, groups=count)
+    return blurred[0].unflatten(0, maps.shape[:-2])
+
+
+def ssim(a: Tensor, b: Tensor, blur: Callable[[Tensor], Tensor] | None = None) -> Tensor:
+    blur = blur or (blur_by_products if a.is_cuda else blur_by_convolutions)
     # Only the sum of the two variances is needed, which saves one filter.
-    maps = torch.stack([a, b, a * a + b * b, a * b])
-    mean_a, mean_b, squares, product = ((maps @ across).mT @ down).unbind(0)
+    mean_a, mean_b, squares, product = blur(torch.stack([a, b, a * a + b * b, a * b])).unbind(0)
     mean_product, mean_squares = mean_a * mean_b, mean_a.square() + mean_b.square()
     luminance = (2 * mean_product + 1e-4) / (mean_squares + 1e-4)
     structure = (2 * (product - mean_product) + 9e-4) / (squares - mean_squares + 9e-4)

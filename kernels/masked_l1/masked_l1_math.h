@@ -47,14 +47,17 @@ INK_FN void sum_chunk(const MaskedL1Fwd& op, int plane, int chunk, int first, in
   sums[1] = total(weight);
 }
 
+INK_FN void write_gradient(const MaskedL1Bwd& op, int plane, const Reach& reach) {
+  store(op.da, plane * op.in.area, reach, *op.slope * weights(op.in, plane, reach) * derivative(op.in, plane, reach));
+}
+
 struct GradientPack {
   MaskedL1Bwd op;
 
   int count() const { return op.in.planes * divide_up(op.in.area, kPack); }
   INK_FN void operator()(int i) const {
-    const int packs = divide_up(op.in.area, kPack), plane = i / packs;
-    const Reach reach(i % packs, op.in.area);
-    store(op.da, plane * op.in.area, reach, *op.slope * weights(op.in, plane, reach) * derivative(op.in, plane, reach));
+    const int packs = divide_up(op.in.area, kPack);
+    write_gradient(op, i / packs, Reach(i % packs, op.in.area));
   }
 };
 
