@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bench.peer.kernel import KERNELS, compare_kernel, kernel_modes
+from bench.peer.kernel import KERNELS, compare_kernel, kernel_modes, model_shape
 from bench.peer.modes import BASES, FLAGS, Mode, default_modes
 from bench.peer.processes import ROOT, default_program
 from bench.peer.spec import MODEL_NAMES, PeerError, parse_spec
@@ -61,8 +61,8 @@ def page(args: argparse.Namespace) -> bool:
 
 
 def kernel(args: argparse.Namespace) -> bool:
-    shape, modes = args.shape or f"8x{KERNELS[args.name][0]}", chosen_modes(args, kernel_modes(args.name, args.device))
-    inkmend = existing(args.inkmend)
+    shape = args.shape or model_shape(args.name, args.device)
+    modes, inkmend = chosen_modes(args, kernel_modes(args.name, args.device)), existing(args.inkmend)
     both = compare_kernel(args.name, shape, args.device, modes, inkmend, limit=args.limit, json_path=args.json)
     return all(comparison.succeeded for comparison in both)
 

@@ -9,7 +9,7 @@ from bench.peer.processes import output_lines
 from bench.peer.spec import PeerError
 
 DIRECTIONS = ("forward", "backward")
-# NxHxWxC as the models use them, at a batch of 8; and a batch at which each moves over 256 MB.
+# HxWxC as the models use them, and a batch at which each moves over 256 MB.
 KERNELS = {
     "group_norm": ("256x256x32", 32),
     "mdta": ("128x128x96", 32),
@@ -17,6 +17,11 @@ KERNELS = {
     "masked_l1": ("256x256x1", 512),
     "ssim": ("256x256x1", 256),
 }
+
+
+def model_shape(name: str, device: str) -> str:
+    """A CPU trains DocRestormer at a batch of 1."""
+    return f"{1 if device == 'cpu' and name in ('mdta', 'deform_conv') else 8}x{KERNELS[name][0]}"
 
 
 def kernel_modes(name: str, device: str) -> list[Mode]:

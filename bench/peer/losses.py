@@ -34,7 +34,7 @@ def blur_by_convolutions(maps: Tensor) -> Tensor:
     count = planes.shape[1]
     window = gaussian_band(11, maps).expand(count, 1, 11, 1)
     blurred = functional.conv2d(functional.conv2d(planes, window.mT, groups=count), window, groups=count)
-    return blurred[0].unflatten(0, maps.shape[:-2])
+    return blurred.reshape(*maps.shape[:-2], *blurred.shape[-2:])
 
 
 def ssim(a: Tensor, b: Tensor, blur: Callable[[Tensor], Tensor] | None = None) -> Tensor:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.peer.comparison import Comparison
-from bench.peer.kernel import KERNELS, compare_kernel, kernel_modes
+from bench.peer.kernel import KERNELS, compare_kernel, kernel_modes, model_shape
 from bench.peer.modes import Mode, default_modes
 from bench.peer.page import compare_page
 from bench.peer.spec import ModelSpec, PeerError, parse_spec
@@ -77,8 +77,9 @@ class Targets:
 
     def kernels(self) -> None:
         for name, (sides, large_batch) in KERNELS.items():
-            for batch in [1] if self.toy else [8, large_batch] if self.device == "cuda" else [8]:
-                shape, modes = f"{batch}x{sides}", kernel_modes(name, self.device)
+            shapes = [model_shape(name, self.device)] + [f"{large_batch}x{sides}"] * (self.device == "cuda")
+            modes = kernel_modes(name, self.device)
+            for shape in [f"2x16x16x{sides.rpartition('x')[2]}"] if self.toy else shapes:
                 path = self.out / f"{name}-{shape}.json"
                 both = compare_kernel(name, shape, self.device, modes, self.inkmend, limit=self.limit, json_path=path)
                 for comparison in both:
