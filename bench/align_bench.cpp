@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 #include <ctime>
+#include <opencv2/features2d.hpp>
 
 #include "data/alignment/features.h"
 #include "tests/support/form_scans.h"
@@ -13,7 +14,7 @@ using namespace inkmend;
 
 double processor_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
-// The method as published: every feature of the whole page. The blank's are found once, and are not timed.
+// The method as published: plain SIFT on the whole page. The blank's are found once, and are not timed.
 class FullPageAligner {
  public:
   FullPageAligner(const cv::Mat& blank, int features) : count_(features), blank_(find(blank)) {}
@@ -26,8 +27,11 @@ class FullPageAligner {
 
  private:
   Features find(const cv::Mat& page) const {
-    const int side = std::max(page.rows, page.cols);
-    return features_of(ink_map_of(page, side), {side, count_});
+    std::vector<cv::KeyPoint> found;
+    Features features;
+    cv::SIFT::create(count_)->detectAndCompute(page, cv::noArray(), found, features.descriptors);
+    cv::KeyPoint::convert(found, features.points);
+    return features;
   }
 
   int count_;
