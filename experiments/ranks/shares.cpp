@@ -8,7 +8,7 @@
 namespace inkmend {
 namespace {
 
-// An item from each rank at a time, so that no message is long enough to hold up the heartbeats behind it.
+// An item from each rank at a time, so that a long list of pages is never held twice.
 template <class Item, class Encode, class Decode>
 std::vector<Item> collect(Group& group, const std::vector<Item>& share, const Encode& encode, const Decode& decode) {
   if (group.size() == 1) return share;

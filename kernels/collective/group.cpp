@@ -6,6 +6,7 @@
 #include <gloo/math.h>
 #include <gloo/rendezvous/context.h>
 #include <gloo/rendezvous/file_store.h>
+#include <gloo/rendezvous/prefix_store.h>
 #include <gloo/transport/tcp/device.h>
 
 #include <csignal>
@@ -67,18 +68,23 @@ Group::Group(Place place, const std::filesystem::path& folder, const std::string
     : place_(place) {
   std::signal(SIGPIPE, SIG_IGN);  // Gloo writes to its sockets without MSG_NOSIGNAL
   const auto patience = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
-  const auto context = std::make_shared<gloo::rendezvous::Context>(place.rank, place.ranks);
-  try {
-    PatientStore store(folder, patience);
+  const auto connect = [&](const char* purpose) {
+    PatientStore files(folder, patience);
+    gloo::rendezvous::PrefixStore store(purpose, files);
     std::shared_ptr<gloo::transport::Device> network = gloo::transport::tcp::CreateDevice(address.c_str());
+    auto context = std::make_shared<gloo::rendezvous::Context>(place.rank, place.ranks);
     context->setTimeout(patience);
     context->connectFullMesh(store, network);
+    context->setTimeout(kForever);
+    return context;
+  };
+  try {
+    context_ = connect("collectives");
+    exchanges_ = connect("exchanges");
   } catch (const std::exception& error) {
     fail("rank {} at {} cannot connect to the others; name a network that all share in GLOO_SOCKET_IFNAME\n{}",
          place.rank, address, error.what());
   }
-  context->setTimeout(kForever);
-  context_ = context;
 }
 
 template <class Work>
@@ -143,8 +149,8 @@ std::vector<std::string> Group::gather(std::string bytes) {
 
 void Group::exchange(int peer, const void* out, void* in, size_t bytes) {
   over_network([&] {
-    const auto sent = context_->createUnboundBuffer(const_cast<void*>(out), bytes);
-    const auto received = context_->createUnboundBuffer(in, bytes);
+    const auto sent = exchanges_->createUnboundBuffer(const_cast<void*>(out), bytes);
+    const auto received = exchanges_->createUnboundBuffer(in, bytes);
     received->recv(peer, kExchangeSlot);
     sent->send(peer, kExchangeSlot);
     received->waitRecv(kForever);

@@ -75,6 +75,8 @@ class Group {
   Place place_;
   Pulse pulse_;
   std::shared_ptr<gloo::Context> context_;
+  // On sockets of their own: a collective that breaks off leaves bytes in its sockets that nothing will ever read.
+  std::shared_ptr<gloo::Context> exchanges_;
 };
 
 // Starts once all ranks are here. While it lasts, they have hung if none makes progress within the watchdog's timeout.
