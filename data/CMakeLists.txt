@@ -1,7 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/third_party/data.cmake)
 
 inkmend_layer(data
-  atomic_file.cpp deflate.cpp hdf5_group.cpp parallel.cpp transcript.cpp
+  atomic_file.cpp deflate.cpp grey_levels.cpp hdf5_group.cpp parallel.cpp transcript.cpp
   decoder.cpp page_reader.cpp pdf_decoder.cpp pdf_images.cpp raster_decoder.cpp tiff_directories.cpp page_writer.cpp
   pdf_document.cpp forms/field_labels.cpp forms/fields_file.cpp forms/form.cpp forms/master_mask.cpp
   forms/packed_form.cpp forms/pdf_drawing.cpp forms/pdf_widgets.cpp forms/registration_form.cpp

@@ -28,12 +28,6 @@ cv::Mat darker_than_surroundings(const cv::Mat& grey) {
 
 cv::Mat inside(const InkMasks& ink, const cv::Mat& mask) { return ink.region.empty() ? mask : mask & ink.region; }
 
-std::optional<double> share_found(const InkMasks& ink, const cv::Mat& among) {
-  const double count = cv::countNonZero(among);
-  if (count == 0) return std::nullopt;
-  return cv::countNonZero(ink.found & among) / count;
-}
-
 // Whole blocks only, as in DIBCO's tool.
 int count_mixed_blocks(const cv::Mat& truth) {
   constexpr int kSide = 8;
@@ -96,8 +90,10 @@ std::optional<double> f_measure(const InkMasks& ink) {
   return 2.0 * cv::countNonZero(found & truth) / (true_ink + cv::countNonZero(found));
 }
 
-std::optional<double> marks_kept(const InkMasks& ink, const cv::Mat& printed) {
-  return share_found(ink, ink.truth & ~(printed | ink.region));
+std::optional<double> share_found(const InkMasks& ink, const cv::Mat& among) {
+  const double count = cv::countNonZero(among);
+  if (count == 0) return std::nullopt;
+  return cv::countNonZero(ink.found & among) / count;
 }
 
 std::optional<double> false_ink(const InkMasks& ink) {

@@ -26,8 +26,8 @@ std::optional<double> f_measure(const InkMasks& ink);
 std::optional<double> drd(const InkMasks& ink);
 std::optional<double> drd_paper(const InkMasks& ink);
 
-// Of the true ink that is neither in the region nor `printed` on the blank form, the share that is found.
-std::optional<double> marks_kept(const InkMasks& ink, const cv::Mat& printed);
+// The share of the pixels in `among` that are found to be ink.
+std::optional<double> share_found(const InkMasks& ink, const cv::Mat& among);
 
 // Of the paper that is over two pixels from any true ink, the share that is found to be ink.
 std::optional<double> false_ink(const InkMasks& ink);

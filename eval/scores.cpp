@@ -32,22 +32,29 @@ PageScores score_page(const cv::Mat& restored, const cv::Mat& clean, InkRule rul
                     .cldice = cldice(ink)};
   if (!form) return scores;
   scores.field_psnr = psnr(restored, clean, ink.region);
-  scores.marks_kept = marks_kept(ink, find_ink(form->blank, clean, rule).found);
+  const cv::Mat marks = ink.truth & ~(find_ink(form->blank, clean, rule).found | ink.region);
+  scores.mark_pixels = cv::countNonZero(marks);
+  scores.marks_kept = share_found(ink, marks);
   scores.false_ink = false_ink(ink);
   return scores;
 }
 
 Summary summarise(std::span<const PageScores> pages, const Measure& measure) {
-  std::vector<double> values;
+  std::vector<double> values, weights;
   for (const PageScores& page : pages) {
-    if (const auto& score = page.*measure.score) values.push_back(*score);
+    const std::optional<double>& score = page.*measure.score;
+    if (!score) continue;
+    values.push_back(*score);
+    weights.push_back(measure.weight ? page.*measure.weight : 1);
   }
   const int count = static_cast<int>(values.size());
   Summary summary{.mean = {}, .pages = count, .left_out = static_cast<int>(pages.size()) - count};
   if (count == 0) return summary;
-  const double mean = cv::mean(values)[0];
+  const cv::Mat scores(values), shares = cv::Mat(weights) / cv::sum(weights)[0];
+  const double mean = measure.weight ? scores.dot(shares) : cv::mean(values)[0];
+  const cv::Mat offsets = scores - mean;
   summary.mean = mean;
-  if (count > 1) summary.deviation = cv::norm(cv::Mat(values) - mean) / std::sqrt(count - 1);
+  if (count > 1) summary.deviation = std::sqrt(shares.dot(offsets.mul(offsets)) * count / (count - 1));
   return summary;
 }
 

@@ -21,6 +21,7 @@ struct PageScores {
   std::optional<double> cldice;
   // Only on forms.
   std::optional<double> field_psnr{}, marks_kept{}, false_ink{};
+  int mark_pixels = 0;
 };
 
 struct Measure {
@@ -29,6 +30,7 @@ struct Measure {
   bool higher_is_better;
   std::string_view why_left_out;  // completes "2 pages left out: …"
   bool only_on_forms = false;
+  int PageScores::*weight = nullptr;  // of a page in a summary; by default all count alike
 };
 
 inline constexpr std::array kMeasures{
@@ -40,7 +42,7 @@ inline constexpr std::array kMeasures{
     Measure{"bf1", &PageScores::bf1, true, "no ink on the clean page"},
     Measure{"cldice", &PageScores::cldice, true, "no ink on the clean page"},
     Measure{"field_psnr", &PageScores::field_psnr, true, "identical to the clean page inside the fields", true},
-    Measure{"marks_kept", &PageScores::marks_kept, true, "no marks outside the fields", true},
+    Measure{"marks_kept", &PageScores::marks_kept, true, "no marks outside the fields", true, &PageScores::mark_pixels},
     Measure{"false_ink", &PageScores::false_ink, false, "no empty paper", true},
 };
 

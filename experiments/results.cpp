@@ -32,6 +32,7 @@ Json encode(const Reading& reading) {
 Json encode(const ScoredPage& page, const std::vector<Measure>& measures) {
   Json json{{"name", page.name}};
   for (const Measure& measure : measures) json[std::string(measure.name)] = number_or_null(page.image.*measure.score);
+  if (page.image.marks_kept) json["mark_pixels"] = page.image.mark_pixels;
   if (page.reading) json.update(encode(*page.reading));
   if (page.floor) json["floor"] = encode(*page.floor);
   return json;
@@ -72,6 +73,7 @@ ScoreSheet decode(const Json& json) {
       const Json score = stored.value(std::string(measure.name), Json());
       if (!score.is_null()) page.image.*measure.score = score.get<double>();
     }
+    page.image.mark_pixels = stored.value("mark_pixels", 0);
     if (stored.contains("read")) page.reading = decode_reading(stored);
     if (stored.contains("floor")) page.floor = decode_reading(stored.at("floor"));
     sheet.push_back(page);

@@ -1,7 +1,5 @@
 // Scores pages against their clean versions and transcripts, for both `eval` and `train`.
 #pragma once
-#include <filesystem>
-
 #include "data/pairs.h"
 #include "eval/scores.h"
 #include "eval/text_reader.h"
@@ -9,10 +7,15 @@
 
 namespace inkmend {
 
+inline constexpr int kLeastOcrDpi = 70;
+
 struct OcrSettings {
   OcrConfig engine{};
   bool fold = false;  // compare in upper case and without Latin accents
 };
+
+// As published: Spanish, folded.
+OcrSettings ocr_for_forms(double dpi);
 
 // Throws if the language is Tibetan alone, which is the default, and the joined transcripts are in another script.
 void require_fitting_language(const OcrSettings& ocr, std::string_view transcripts);
@@ -47,16 +50,6 @@ class Scorer {
   std::optional<TextReader> reader_;
   TextFolding folding_ = TextFolding::kNone;
 };
-
-// The transcript of each name, from a folder or, for one name, a file. Throws if one is missing, or if the language
-// does not fit them.
-std::vector<std::string> read_transcripts(const std::filesystem::path& source, const std::vector<std::string>& names,
-                                          const OcrSettings& ocr);
-
-// Two files, or two folders paired by name, in parallel. `transcripts` is empty, a folder, or one page's text file.
-// With `otsu`, the restored pages are first made black and white, and compared in grey.
-ScoreSheet score_files(const std::filesystem::path& restored, const std::filesystem::path& clean,
-                       const std::filesystem::path& transcripts, InkRule rule, const OcrSettings& ocr, bool otsu);
 
 // Those of kMeasures that apply: the ones for forms only if its pages are forms.
 std::vector<Measure> measures_of(const ScoreSheet& sheet);

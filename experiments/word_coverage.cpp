@@ -1,6 +1,7 @@
 #include "experiments/word_coverage.h"
 
 #include "data/parallel.h"
+#include "experiments/file_scores.h"
 #include "experiments/json_file.h"
 #include "experiments/progress.h"
 

@@ -144,7 +144,6 @@ void write_model_file(std::ostream& out, const ModelFile& file) {
   std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
   text.resize((text.size() + 7) / 8 * 8, ' ');
   const uint64_t header_bytes = text.size();
-  if (header_bytes > kMaxHeaderBytes) fail("the blank form is too large for a model file; use fewer of its pages");
   out.write(reinterpret_cast<const char*>(&header_bytes), sizeof header_bytes) << text;
   for (const auto& [name, tensor] : file.weights) {
     out.write(reinterpret_cast<const char*>(tensor.values.data()),

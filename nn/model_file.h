@@ -9,6 +9,9 @@
 
 namespace inkmend {
 
+// Safetensors allows a header of 100 MB.
+inline constexpr size_t kMaxFormBytes = 90'000'000;
+
 struct ModelDescription {
   ModelSpec spec;
   int patch = 0;       // the side of the training patches

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "data/alignment/page_fit.h"
+#include "data/grey_levels.h"
 
 namespace inkmend {
 namespace {

@@ -6,6 +6,8 @@
 #include <opencv2/features2d.hpp>
 #include <opencv2/imgproc.hpp>
 
+#include "data/grey_levels.h"
+
 namespace inkmend {
 namespace {
 

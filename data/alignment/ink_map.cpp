@@ -44,13 +44,4 @@ cv::Matx33d resizing(cv::Size from, cv::Size to) {
   return {x, 0, (x - 1) / 2, 0, y, (y - 1) / 2, 0, 0, 1};
 }
 
-int quantile_of(const cv::Mat& pixels, double share, const cv::Mat& mask) {
-  cv::Mat1f counts;
-  cv::calcHist(std::vector{pixels}, {0}, mask, counts, {256}, {0, 256});
-  double left = share * cv::sum(counts)[0];
-  int level = 0;
-  while (level < 255 && (left -= counts(level)) > 0) ++level;
-  return level;
-}
-
 }  // namespace inkmend

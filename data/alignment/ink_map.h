@@ -25,7 +25,4 @@ inline cv::Point2d project(const cv::Matx33d& h, cv::Point2d p) {
   return {(h(0, 0) * p.x + h(0, 1) * p.y + h(0, 2)) * scale, (h(1, 0) * p.x + h(1, 1) * p.y + h(1, 2)) * scale};
 }
 
-// The level that `share` of the 8-bit pixels do not exceed.
-int quantile_of(const cv::Mat& pixels, double share, const cv::Mat& mask = {});
-
 }  // namespace inkmend

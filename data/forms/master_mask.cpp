@@ -1,9 +1,9 @@
 #include "data/forms/master_mask.h"
 
-#include <array>
 #include <opencv2/imgproc.hpp>
 
 #include "data/forms/form.h"
+#include "data/grey_levels.h"
 #include "data/pdf_document.h"
 
 namespace inkmend {
@@ -21,15 +21,6 @@ cv::Mat with_strokes(cv::MorphTypes operation, const cv::Mat& image, double dpi)
   cv::Mat result;
   cv::morphologyEx(image, result, operation, cv::Mat::ones(side, side, CV_8U));
   return result;
-}
-
-int quantile(const cv::Mat& image, double share) {
-  std::array<size_t, 256> counts{};
-  std::for_each(image.data, image.data + image.total(), [&](uint8_t level) { ++counts[level]; });
-  int level = 0;
-  for (size_t seen = counts[0]; static_cast<double>(seen) < share * static_cast<double>(image.total());)
-    seen += counts[++level];
-  return level;
 }
 
 // Light shapes that are no wider than a stroke, in mostly dark surroundings.
@@ -60,9 +51,9 @@ cv::Mat lettering_on(const cv::Mat& dark, double dpi) {
 PrintedPage find_print(const cv::Mat& grey, double dpi) {
   // Most of a page is paper, which lies below its brightest specks by the grain of the scan.
   const cv::Mat depth = with_strokes(cv::MORPH_BLACKHAT, grey, dpi);
-  const int grain = quantile(depth, 0.5);
+  const int grain = quantile_of(depth, 0.5);
   // Without grain, even a narrow white margin shows that the rest is tinted.
-  const int paper = quantile(grey, grain == 0 ? 0.99 : 0.9) - grain;
+  const int paper = quantile_of(grey, grain == 0 ? 0.99 : 0.9) - grain;
 
   PrintedPage page;
   grey.convertTo(page.blank, CV_8U, paper > kDarkestTint ? 255.0 / paper : 1);

@@ -12,7 +12,6 @@ namespace inkmend {
 namespace {
 
 constexpr int64_t kMaxSteps = 10'000'000;
-constexpr int kLeastOcrDpi = 70;
 
 constexpr Bounds kNotNegative{.low = 0};
 constexpr Bounds kPositiveFloat{.low = 0, .high = 1e38, .excludes_low = true};
@@ -115,10 +114,6 @@ void check_keys_together(const Config& config) {
   if (config.schedule.steps() > kMaxSteps) {
     fail("train.epochs times train.steps_per_epoch is {}; the limit is {} steps", config.schedule.steps(), kMaxSteps);
   }
-}
-
-OcrSettings ocr_for_forms(double dpi) {
-  return {.engine = {.language = "spa", .dpi = std::max(kLeastOcrDpi, static_cast<int>(dpi))}, .fold = true};
 }
 
 Config read_config(ConfigEntries entries, const std::filesystem::path& file, std::span<const std::string> overrides) {

@@ -9,14 +9,16 @@ inline constexpr int kFlatPaper = 200;
 
 // 8-bit grey images of one size.
 struct Flattened {
-  cv::Mat scan;  // with its paper, tinted or not, at kFlatPaper
-  cv::Mat tint;  // the blank's paper, without its print
-  double level;  // of the scan's white paper, lifted if that is dim
+  Flattened(const cv::Mat& aligned, const cv::Mat& blank, double dpi);
 
   // The scan as it would be under even light.
   cv::Mat evenly_lit() const;
-};
 
-Flattened flatten(const cv::Mat& scan, const cv::Mat& blank, double dpi);
+  double scale;    // of lengths, which the code that finds ink gives in pixels at 200 dpi
+  cv::Mat tint;    // the blank's paper, without its print
+  cv::Mat ground;  // the same with its narrow cells too, and each tint spread as far as a scan would blur it
+  cv::Mat scan;    // with its paper, tinted or not, at kFlatPaper
+  double level;    // of the scan's white paper, lifted if that is dim
+};
 
 }  // namespace inkmend

@@ -3,13 +3,12 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data/forms/form.h"
+#include "data/grey_levels.h"
 #include "experiments/restoration/flattening.h"
 #include "experiments/restoration/lost_ink.h"
 
 namespace inkmend {
 namespace {
-
-constexpr int kLeastDarkeningOfMark = 64;
 
 cv::Mat network_input(const cv::Mat& scan, const cv::Mat& blank, const Signature& model) {
   if (!model.sees_blank) return scan;
@@ -25,20 +24,50 @@ cv::Mat fuse_as_published(const cv::Mat& raw, const AlignedForm& form) {
   return fused;
 }
 
-// Where the network draws ink that the blank does not have, with the soft edges around it.
-cv::Mat marks_in(const cv::Mat& raw, const cv::Mat& blank) {
-  cv::Mat marks = blank - raw > kLeastDarkeningOfMark;
-  cv::dilate(marks, marks, cv::Mat::ones(3, 3, CV_8U));
-  return marks;
+// The blank, with whatever the network darkens inside the fields.
+cv::Mat filled_in(const cv::Mat& raw, const AlignedForm& form) {
+  cv::Mat page = form.blank.clone();
+  cv::Mat(cv::min(raw, form.blank)).copyTo(page, form.mask == kEditable);
+  return page;
 }
 
-// The blank, darkened by the network wherever that can be trusted.
-cv::Mat write_on_blank(const cv::Mat& raw, const AlignedForm& form, const Signature& model) {
-  cv::Mat trusted = form.mask == kEditable;
-  if (model.learns_whole_page) trusted |= marks_in(raw, form.blank);
-  cv::Mat page = form.blank.clone();
-  cv::Mat(cv::min(raw, form.blank)).copyTo(page, trusted);
+cv::Mat beside_the_values(const cv::Mat& filled, const AlignedForm& form, double scale) {
+  constexpr int kWritten = 64;
+  const cv::Mat fields = form.mask == kEditable;
+  return grown(fields & (form.blank - filled > kWritten), 5 * scale) & ~fields;
+}
+
+// Where it is unsure, a network draws faintly and thinly, so its marks are strengthened.
+cv::Mat with_networks_marks(const cv::Mat& filled, const cv::Mat& raw, const AlignedForm& form, double scale) {
+  constexpr int kFaintestMark = 48, kGain = 3, kInk = 165;
+  const cv::Mat marks = form.blank - raw;
+  cv::Mat soft, page = filled.clone();
+  cv::GaussianBlur(marks, soft, {}, 0.7 * scale);
+  cv::Mat(form.blank - cv::max(marks, cv::min(cv::Mat(kGain * soft), kInk)))
+      .copyTo(page, grown(marks > kFaintestMark, scale) & (form.mask != kEditable));
   return page;
+}
+
+// The network's marks are crisper, but those from the scan stand wherever it has drawn clearly less.
+cv::Mat best_of_both(const cv::Mat& filled, cv::Mat by_network, const cv::Mat& from_scan, double scale) {
+  constexpr double kEnough = 0.75;
+  const auto ink_added_by = [&](const cv::Mat& page) {
+    const int side = 2 * cvRound(3 * scale) + 1;
+    cv::Mat ink;
+    cv::blur(filled - page, ink, {side, side});
+    return ink;
+  };
+  const cv::Mat lacking = grown(ink_added_by(by_network) < kEnough * ink_added_by(from_scan), scale);
+  cv::Mat(cv::min(by_network, from_scan)).copyTo(by_network, lacking);
+  return by_network;
+}
+
+cv::Mat keeping_ink(const cv::Mat& raw, const AlignedForm& form, const Flattened& flattened, const Signature& model) {
+  const double scale = flattened.scale;
+  const cv::Mat filled = model.fuses ? filled_in(raw, form) : raw;
+  cv::Mat from_scan = with_lost_ink(filled, beside_the_values(filled, form, scale), flattened);
+  if (!model.fuses || !model.learns_whole_page) return from_scan;
+  return best_of_both(filled, with_networks_marks(filled, raw, form, scale), from_scan, scale);
 }
 
 }  // namespace
@@ -49,10 +78,9 @@ PageJob form_job(const AlignedForm& form, const FormMethod& method) {
     return {network_input(form.scan, form.blank, model), form.dpi,
             [=](const cv::Mat& raw) { return model.fuses ? fuse_as_published(raw, form) : raw; }};
   }
-  const Flattened flattened = flatten(form.scan, form.blank, form.dpi);
-  return {network_input(flattened.evenly_lit(), form.blank, model), form.dpi, [=](const cv::Mat& raw) {
-            return with_lost_ink(model.fuses ? write_on_blank(raw, form, model) : raw, flattened, form.dpi);
-          }};
+  const Flattened flattened(form.scan, form.blank, form.dpi);
+  return {network_input(flattened.evenly_lit(), form.blank, model), form.dpi,
+          [=](const cv::Mat& raw) { return keeping_ink(raw, form, flattened, model); }};
 }
 
 }  // namespace inkmend

@@ -8,21 +8,26 @@ namespace inkmend {
 
 class InkResponse {
  public:
-  // `ink` runs from 0 on paper to 255, and `scan` is flattened. Tries blurs of `least_blur` pixels and more.
-  static InkResponse fit(const cv::Mat& ink, const cv::Mat& scan, double least_blur);
+  // `ink` runs from 0 on paper to 255, and `scan` is flattened. Each level of `ground`, the blank's paper, has its own
+  // response, since a copier may turn a tint white, speckled or black. Tries blurs of `least_blur` pixels and more.
+  static InkResponse fit(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double least_blur);
+
+  // Learns again, without the pixels of `marks`.
+  void refit(const cv::Mat& scan, const cv::Mat& marks = {});
 
   // The level that the ink explains at each pixel, less a margin of `deviations` or of `least_margin` levels.
   cv::Mat level(double deviations = 0, double least_margin = 0) const;
 
-  // How much darker than paper the scan is where the blurred ink has this amount.
+  // How much darker than bare paper the scan is where the blurred ink has this amount, on the commonest ground.
   double darkening(int amount) const;
 
  private:
-  static constexpr int kBins = 32;
+  static constexpr int kBins = 256;  // of a ground and an amount of ink
 
-  InkResponse(const cv::Mat& ink, const cv::Mat& scan, double blur);
+  InkResponse(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double blur);
 
-  cv::Mat blurred_;
+  cv::Mat bins_;
+  int commonest_ground_ = 0;
   std::array<double, kBins> median_{}, deviation_{};
   double misfit_ = 0;
 };

@@ -3,19 +3,22 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
-#include "data/alignment/ink_map.h"
+#include "data/grey_levels.h"
 #include "experiments/restoration/ink_response.h"
 
 namespace inkmend {
 namespace {
 
-constexpr double kReferenceDpi = 200;  // of the lengths and areas below
-
-cv::Mat grown(const cv::Mat& image, double reach) {
-  const int side = 2 * std::max(1, cvRound(reach)) + 1;
-  cv::Mat result;
-  cv::dilate(image, result, cv::Mat::ones(side, side, CV_8U));
-  return result;
+// The connected parts of `candidates` that hold at least `least_area` pixels of `sure`.
+cv::Mat parts_holding(const cv::Mat& candidates, const cv::Mat& sure, double least_area) {
+  cv::Mat1i labels;
+  std::vector<int> areas(cv::connectedComponents(candidates, labels));
+  std::vector<cv::Point> points;
+  cv::findNonZero(candidates, points);
+  for (const cv::Point& point : points) areas[labels(point)] += sure.at<uint8_t>(point) != 0 ? 1 : 0;
+  cv::Mat1b parts(candidates.size(), 0);
+  for (const cv::Point& point : points) parts(point) = areas[labels(point)] >= least_area ? 255 : 0;
+  return parts;
 }
 
 cv::Mat denoised(const cv::Mat& scan, double scale) {
@@ -26,52 +29,78 @@ cv::Mat denoised(const cv::Mat& scan, double scale) {
   return smooth;
 }
 
-// The connected parts of `likely` that hold at least `least_area` pixels of `sure`.
-cv::Mat parts_holding(const cv::Mat& likely, const cv::Mat& sure, double least_area) {
-  cv::Mat_<int> labels;
-  std::vector<int> areas(cv::connectedComponents(likely, labels));
-  std::vector<cv::Point> points;
-  cv::findNonZero(likely, points);
-  for (const cv::Point& point : points) areas[labels(point)] += sure.at<uint8_t>(point) != 0 ? 1 : 0;
-  cv::Mat_<uint8_t> parts(likely.size(), 0);
-  for (const cv::Point& point : points) parts(point) = areas[labels(point)] >= least_area ? 255 : 0;
-  return parts;
+cv::Mat ink_on(const cv::Mat& page, const cv::Mat& paper) {
+  cv::Mat ink;
+  cv::divide(paper - page, paper, ink, 255);
+  return ink;
 }
 
-// Where the scan is darker than the restored ink explains.
-cv::Mat unexplained(const cv::Mat& scan, const cv::Mat& ink, const InkResponse& response, double scale) {
-  const cv::Mat sure = scan < response.level(5.5, 22), likely = scan < response.level(2.5, 9);
-  // Print that is merely bolder or a pixel off starts no mark, but a mark may run into it.
-  const cv::Mat apart = likely & ~grown(ink > 80, scale);
-  return likely & grown(parts_holding(apart, sure, 6 * scale * scale), 3 * scale);
-}
-
-// Draws each stroke to about half of its height, which undoes the blur, and as dark as it was beside the print.
-cv::Mat draw(const cv::Mat& restored, const cv::Mat& where, const cv::Mat& excess, double black, double scale) {
-  constexpr double kEdgeFrom = 0.25, kEdgeTo = 0.55, kDarkest = 0.9;
-  const cv::Mat peak = grown(excess, 2 * scale);
-  std::vector<cv::Point> points;
-  cv::findNonZero(where, points);
-  cv::Mat_<uint8_t> page = restored.clone();
-  for (const cv::Point& point : points) {
-    const double height = peak.at<uint8_t>(point), share = excess.at<uint8_t>(point) / height;
-    const double cover = std::clamp((share - kEdgeFrom) / (kEdgeTo - kEdgeFrom), 0.0, 1.0);
-    page(point) = cv::saturate_cast<uint8_t>(page(point) * (1 - cover * std::min(kDarkest, height / black)));
+class Comparison {
+ public:
+  Comparison(const cv::Mat& restored, const Flattened& flattened, double scale)
+      : scale_(scale),
+        scan_(denoised(flattened.scan, scale)),
+        ink_(ink_on(restored, flattened.tint)),
+        response_(InkResponse::fit(ink_, flattened.ground, scan_, scale)) {
+    // Large marks would pass for the noise of a small tinted cell.
+    constexpr double kLargeArea = 60;
+    response_.refit(scan_, grown(parts_holding(likely(), darker_by(4, 30), kLargeArea * scale * scale), 4 * scale));
   }
-  return page;
-}
+
+  cv::Mat unexplained(const cv::Mat& overflow) const {
+    constexpr double kAreaOfDot = 3, kReachIntoPrint = 5;
+    const cv::Mat dark = likely();
+    // Print that is merely bolder or a pixel off starts no mark, but a mark may run into it.
+    const cv::Mat starts = parts_holding(dark & ~near_ink(1), darker_by(4.5, 22), kAreaOfDot * scale_ * scale_);
+    return parts_holding(dark & grown(starts, kReachIntoPrint * scale_), starts, 1) | (dark & overflow);
+  }
+
+  // Draws each stroke to about half of its height, which undoes the blur. One that is as dark as thin print is made
+  // dark enough to count as ink, but only a black one hides the print under it.
+  void draw(const cv::Mat& where, cv::Mat1b& page) const {
+    constexpr double kEdgeFrom = 0.2, kEdgeTo = 0.5, kInk = 0.72, kBlack = 0.9;
+    constexpr int kThinPrint = 64;
+    const double print = std::clamp(response_.darkening(kThinPrint), 20.0, 60.0);
+    const cv::Mat1b excess = cv::Mat(response_.level() - scan_), peak = grown(excess, 2 * scale_);
+    std::vector<cv::Point> points;
+    cv::findNonZero(where, points);
+    for (const cv::Point& point : points) {
+      const double height = peak(point);
+      const double cover = std::clamp((excess(point) / height - kEdgeFrom) / (kEdgeTo - kEdgeFrom), 0.0, 1.0);
+      const double depth = std::max(std::min(height / print, kInk), std::min(1.15 * height / kFlatPaper, kBlack));
+      page(point) = cv::saturate_cast<uint8_t>(page(point) * (1 - cover * depth));
+    }
+  }
+
+  // Beside print the scan is dark anyway, so a stroke that crosses it would be left with gaps.
+  void join_to_print(const cv::Mat& strokes, cv::Mat& page) const {
+    constexpr int kSlack = 15;
+    const int side = 2 * std::max(1, cvRound(2 * scale_)) + 1;
+    cv::Mat joined;
+    cv::morphologyEx(page, joined, cv::MORPH_OPEN, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));
+    joined.copyTo(page, grown(strokes, 2 * scale_) & near_ink(2) & (scan_ < response_.level() + kSlack));
+  }
+
+ private:
+  cv::Mat darker_by(double deviations, double levels) const { return scan_ < response_.level(deviations, levels); }
+  // On a speckled ground, the deviation is so large that not even black would be likely by it alone.
+  cv::Mat likely() const { return darker_by(2, 9) | (darker_by(0, 9) & (scan_ < 0.4 * response_.level())); }
+  cv::Mat near_ink(double pixels) const { return grown(ink_ > 80, pixels * scale_); }
+
+  double scale_;
+  cv::Mat scan_, ink_;
+  InkResponse response_;
+};
 
 }  // namespace
 
-cv::Mat with_lost_ink(const cv::Mat& restored, const Flattened& flattened, double dpi) {
-  constexpr int kThinPrint = 64;
-  const double scale = dpi / kReferenceDpi;
-  const cv::Mat scan = denoised(flattened.scan, scale);
-  cv::Mat ink;
-  cv::divide(flattened.tint - restored, flattened.tint, ink, 255);
-  const InkResponse response = InkResponse::fit(ink, scan, scale);
-  const double black = std::clamp(response.darkening(kThinPrint), 20.0, 60.0);
-  return draw(restored, unexplained(scan, ink, response, scale), response.level() - scan, black, scale);
+cv::Mat with_lost_ink(const cv::Mat& restored, const cv::Mat& overflow, const Flattened& flattened) {
+  constexpr int kDrawnFirmly = 100;
+  const Comparison comparison(restored, flattened, flattened.scale);
+  cv::Mat1b page = restored.clone();
+  comparison.draw(comparison.unexplained(overflow), page);
+  comparison.join_to_print(restored - page > kDrawnFirmly, page);
+  return page;
 }
 
 }  // namespace inkmend

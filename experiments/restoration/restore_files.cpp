@@ -7,26 +7,11 @@
 #include "data/page_writer.h"
 #include "experiments/progress.h"
 #include "experiments/restoration/form_job.h"
+#include "experiments/restoration/page_source.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
 namespace {
-
-// Keeps a file open from one of its pages to the next.
-class PageSource {
- public:
-  Page read(const PlannedPage& page, Colour colour) {
-    if (!file_ || page.input != path_) {
-      file_.reset();
-      file_.emplace(path_ = page.input);
-    }
-    return file_->read(page.index, colour);
-  }
-
- private:
-  std::filesystem::path path_;
-  std::optional<PageFile> file_;
-};
 
 // The result shows the blank there, which would pass for fields left empty.
 void mention_unseen_fields(const std::string& scan, const FormPage& page, const cv::Mat& covered) {

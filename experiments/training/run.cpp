@@ -50,6 +50,9 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   if (group.leads()) folder.emplace(path, config);
   const NamedTensors first_weights = config.weights.empty() ? NamedTensors{} : read_model_file(config.weights).weights;
   PairSet pages = leader_first(group, [&] { return load_dataset(config, path); });
+  if (pages.packed_form.size() > kMaxFormBytes) {
+    fail("data.form is too large for a model file to carry; use fewer of its pages, or a lower data.dpi");
+  }
   const Fingerprints inputs{{config.data.kind == "pairs" ? "data.root" : "data", fingerprint(pages)},
                             {"model.weights", fingerprint(first_weights)}};
   for (const auto& [key, content] : inputs) require_same(group, "hash of " + key, content);

@@ -129,6 +129,11 @@ TEST_CASE("on a form, ink is scored inside the fields, and marks and empty paper
   check_near(scores.marks_kept, 0.75, 1e-12);
   check_near(scores.false_ink, 1.0 / (32 * 32 - 6 * 6 - 8 * 5 - 32 * 5), 1e-12);
   CHECK(!score_page(restored, clean).false_ink);
+
+  PageScores more_marks = scores;
+  more_marks.marks_kept = 1;
+  more_marks.mark_pixels = 12;
+  check_near(summarise(std::vector{scores, more_marks}, kMeasures[8]).mean, 15.0 / 16, 1e-12);
 }
 
 TEST_CASE("scores do not depend on grey being stored as RGB, on a transpose or on the thread count") {

@@ -128,7 +128,7 @@ TEST_CASE("restore: weights made elsewhere need a config that fits them") {
   check_mentions(refusal(restore), {bare, "--config"});
   check_mentions(refusal(restore + Arguments{"--config", shipped_config("demo.yaml")}), {bare, "does not fit"});
   write_file(folder / "form.yaml", "model: {name: hybrid}");
-  check_mentions(refusal(restore + Arguments{"--config", folder / "form.yaml"}), {"hybrid", "form"});
+  check_mentions(refusal(restore + Arguments{"--config", folder / "form.yaml"}), {bare, "--form"});
   run_ok(restore + Arguments{"--config", finished_run() / "config.yaml"});
   CHECK(content_of(folder / "out/a.png") == content_of(folder / "described/a.png"));
 }

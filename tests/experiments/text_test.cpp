@@ -1,5 +1,8 @@
 // synth, and the error rates of train and eval, on rendered Tibetan pages.
+#include <opencv2/imgproc.hpp>
+
 #include "data/atomic_file.h"
+#include "data/page_writer.h"
 #include "tests/experiments/support.h"
 
 namespace inkmend {
@@ -11,6 +14,18 @@ model: {width: 8, depth: 1}
 data: {kind: manuscript, count: 3}
 train: {epochs: 1, steps_per_epoch: 40, batch: 2, patch: 64, lr: 2e-2, val_batches: 1})");
   return folder / "tiny.yaml";
+}
+
+TEST_CASE("eval: without clean pages, transcripts give the share of their words that OCR finds") {
+  const ScratchFolder folder;
+  cv::Mat page(120, 900, CV_8U, 255);
+  cv::putText(page, "Total income for the year", {20, 70}, cv::FONT_HERSHEY_DUPLEX, 1.5, 0, 2, cv::LINE_AA);
+  write_png(folder / "scans/a.png", page);
+  write_file(folder / "text/a.txt", "\xEF\xBB\xBFYear: total income,\r\nsigned\r\n");
+  const Arguments eval{"eval", folder / "scans", "--text", folder / "text", "--language", "eng"};
+  check_mentions(run_ok(eval).out, {"0.7500", "3 of 4"});
+  CHECK(json_at(run_ok(eval + Arguments{"--json"}).out, "/coverage") == "0.75");
+  check_mentions(refusal({"eval", folder / "scans"}), {"CLEAN", "--text"});
 }
 
 TEST_CASE("text: train reports error rates beside their floor, and synth, restore and eval reproduce them") {

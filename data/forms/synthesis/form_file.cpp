@@ -74,12 +74,12 @@ void write_form_file(const fs::path& file, const FormMaker& maker, const PagePro
       [&](Split split, int index) { return prepare(maker.invent(split, index), maker.form(), aligner); }, progress);
 }
 
-PairSet load_form_file(const fs::path& file) {
+PairSet load_form_file(const fs::path& file, std::optional<Split> only) {
   const StoredSet set(file, kFormSet);
   const std::string packed_form = set.text("form");
   const Form form = set.naming_file([&] { return unpack_form(packed_form); });
   PairSet pairs = set.load_pairs([&](const StoredPage& page) -> PairReading {
-    if (!is_aligned(page.group)) return {};
+    if (!is_aligned(page.group) || page.split != only.value_or(page.split)) return {};
     return [&form, name = page.name, json = page.group.text("record"), aligned = page.group.fetch_image("aligned"),
             clean = page.group.fetch_image("clean")] {
       PagePair pair{.name = name, .degraded = aligned(), .clean = clean()};

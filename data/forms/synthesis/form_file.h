@@ -11,7 +11,7 @@ inline constexpr SetFormat kFormSet{"inkmend forms", 1, "a set of forms"};
 void write_form_file(const std::filesystem::path& file, const FormMaker& maker, const PageProgress& progress = {});
 
 // The documents that aligned, each as its aligned scan and its clean page.
-PairSet load_form_file(const std::filesystem::path& file);
+PairSet load_form_file(const std::filesystem::path& file, std::optional<Split> only = {});
 
 struct AlignmentSummary {
   int aligned = 0;

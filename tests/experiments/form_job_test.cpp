@@ -1,0 +1,108 @@
+// What becomes of a form's ink, with stand-ins for the network.
+#include "experiments/restoration/form_job.h"
+
+#include <opencv2/imgproc.hpp>
+
+#include "data/forms/synthesis/form_maker.h"
+#include "eval/scores.h"
+#include "tests/support/page_checks.h"
+
+namespace inkmend {
+namespace {
+
+constexpr Signature kPublished{.sees_blank = true, .fuses = true, .learns_whole_page = false};
+constexpr Signature kWholePage{.sees_blank = true, .fuses = true};
+
+const FormPage& own_page() {
+  static const Form form = load_form({});
+  return form.pages[0];
+}
+
+cv::Mat filled_page(int index, double marks) {
+  static const Form form = load_form({});
+  const FormMaker maker({.count = 100, .marks = marks}, form);
+  return draw_clean_page(maker.invent(Split::kTest, index), form);
+}
+
+cv::Mat restored(const cv::Mat& scan, const cv::Mat& raw, const FormMethod& method) {
+  return form_job({scan, own_page().blank, own_page().mask, 200}, method).finish(raw);
+}
+
+PageScores scores_of(const cv::Mat& page, const cv::Mat& clean) {
+  return score_page(page, clean, InkRule::kGlobal, FormTruth{own_page().blank, own_page().mask, {}});
+}
+
+cv::Mat scan_of(const cv::Mat& clean, uint32_t seed) {
+  return degrade(clean, 200, {{{"resampling", 120}, {"noise", 20}, {"contrast", 0.7}, {"blur", 0.1}}, seed});
+}
+
+cv::Mat in_shadow(const cv::Mat& scan) {
+  cv::Mat light(scan.size(), CV_8U, 200), lit;
+  cv::circle(light, {500, 1700}, 600, 85, cv::FILLED);
+  cv::blur(light, light, {15, 15});
+  cv::multiply(scan, light, lit, 1.0 / 255);
+  return lit;
+}
+
+TEST_CASE("form: the published fusion weighs the output by the mask, and shows the network the scan as it is") {
+  const auto row = [](uint8_t a, uint8_t b, uint8_t c) { return cv::Mat(cv::Matx<uint8_t, 1, 3>(a, b, c)); };
+  const AlignedForm form{row(1, 2, 3), row(250, 200, 250), row(kBackground, kStructure, kEditable), 200};
+  const PageJob job = form_job(form, {kPublished, true});
+  CHECK(job.input.at<cv::Vec2b>(1) == cv::Vec2b(2, 200));
+  CHECK(same_pixels(job.finish(row(0, 100, 30)), row(250, 150, 30)));
+
+  const PageJob unfused = form_job(form, {{}, true});
+  CHECK(same_pixels(unfused.input, form.scan));
+  CHECK(same_pixels(unfused.finish(row(0, 100, 30)), row(0, 100, 30)));
+}
+
+TEST_CASE("form: marks outside the fields survive unless the published fusion is asked for") {
+  for (const int index : {0, 1}) {
+    INFO("document ", index);
+    const cv::Mat clean = filled_page(index, 1), scan = index == 0 ? scan_of(clean, 1) : in_shadow(scan_of(clean, 2));
+    // As an output that no loss has reached: right in the fields, and anything elsewhere.
+    cv::Mat raw = random_pixels(clean.size(), CV_8U, 1);
+    clean.copyTo(raw, own_page().mask == kEditable);
+    const PageScores kept = scores_of(restored(scan, raw, {kPublished}), clean);
+    CHECK(kept.marks_kept.value() >= 0.98);
+    CHECK(kept.false_ink.value() < 1e-3);
+    CHECK(scores_of(restored(scan, raw, {kPublished, true}), clean).marks_kept.value() < 0.1);
+  }
+}
+
+TEST_CASE("form: a network that knows the whole page draws the marks, and what it drops comes from the scan") {
+  const cv::Mat clean = filled_page(2, 1), scan = scan_of(clean, 3);
+  const PageScores drawn = scores_of(restored(scan, clean, {kWholePage}), clean);
+  CHECK(drawn.marks_kept.value() > 0.999);
+  CHECK(drawn.psnr.value() > scores_of(restored(scan, clean, {kPublished}), clean).psnr.value() + 2);
+
+  const cv::Mat dropped = restored(scan, own_page().blank, {kWholePage});
+  const cv::Mat writing = (own_page().blank - clean > 128);
+  CHECK(cv::countNonZero(writing & (dropped < 128)) >= 0.98 * cv::countNonZero(writing));
+}
+
+TEST_CASE("form: noise, shadow and a copier's threshold do not become ink") {
+  const cv::Mat clean = filled_page(3, 0);
+  const std::vector scans{in_shadow(scan_of(clean, 4)), degrade(clean, 200, {{{"noise", 50}}, 5}),
+                          degrade(clean, 200, {{{"noise", 25}, {"threshold", 0.8}}, 6}),
+                          degrade(clean, 200, {{{"blur", 0.1}, {"threshold", 0.85}}, 7})};
+  for (const cv::Mat& scan : scans)
+    CHECK(scores_of(restored(scan, clean, {kPublished}), clean).false_ink.value() < 1e-3);
+  CHECK(same_pixels(restored(own_page().blank, own_page().blank, {kWholePage}), own_page().blank));
+}
+
+TEST_CASE("form: a decimal point, a pencil line and a broad black bar are all kept") {
+  cv::Mat page = own_page().blank.clone();
+  cv::circle(page, {40, 600}, 1, 30, cv::FILLED);
+  cv::line(page, {20, 800}, {60, 900}, 190, 2);
+  const cv::Rect bar(200, 1750, 300, 80);
+  page(bar) = 15;
+  const cv::Mat result =
+      restored(degrade(page, 200, {{{"noise", 4}, {"blur", 0.06}}, 1}), own_page().blank, {kPublished});
+  CHECK(result.at<uint8_t>(600, 40) < 128);
+  CHECK(result.at<uint8_t>(850, 40) <= 190);
+  CHECK(cv::countNonZero(result(bar) < 128) > 0.98 * bar.area());
+}
+
+}  // namespace
+}  // namespace inkmend
