@@ -1,12 +1,12 @@
-# A hybrid small enough to train on two CPU cores in 20 minutes.
+# A hybrid small enough to train on two CPU cores in under 20 minutes.
 extends: form.yaml
 model:
   width: 16
   depth: 3
 data:
-  count: 300
+  count: 400
 train:
-  epochs: 20
+  epochs: 16
   steps_per_epoch: 1500
   patch: 96
   lr: 2e-3
