@@ -65,7 +65,7 @@ cv::Mat best_of_both(const cv::Mat& filled, cv::Mat by_network, const cv::Mat& f
 cv::Mat keeping_ink(const cv::Mat& raw, const AlignedForm& form, const Flattened& flattened, const Signature& model) {
   const double scale = flattened.scale;
   const cv::Mat filled = model.fuses ? filled_in(raw, form) : raw;
-  cv::Mat from_scan = with_lost_ink(filled, beside_the_values(filled, form, scale), flattened);
+  cv::Mat from_scan = with_lost_ink(filled, form.blank, beside_the_values(filled, form, scale), flattened);
   if (!model.fuses || !model.learns_whole_page) return from_scan;
   return best_of_both(filled, with_networks_marks(filled, raw, form, scale), from_scan, scale);
 }

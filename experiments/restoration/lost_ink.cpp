@@ -9,6 +9,8 @@
 namespace inkmend {
 namespace {
 
+constexpr int kSolidInk = 80;
+
 // The connected parts of `candidates` that hold at least `least_area` pixels of `sure`.
 cv::Mat parts_holding(const cv::Mat& candidates, const cv::Mat& sure, double least_area) {
   cv::Mat1i labels;
@@ -51,7 +53,8 @@ class Comparison {
     constexpr double kAreaOfDot = 3, kReachIntoPrint = 5;
     const cv::Mat dark = likely();
     // Print that is merely bolder or a pixel off starts no mark, but a mark may run into it.
-    const cv::Mat starts = parts_holding(dark & ~near_ink(1), darker_by(4.5, 22), kAreaOfDot * scale_ * scale_);
+    const cv::Mat starts =
+        parts_holding(dark & ~grown(ink_ > kSolidInk, scale_), darker_by(4.5, 22), kAreaOfDot * scale_ * scale_);
     return parts_holding(dark & grown(starts, kReachIntoPrint * scale_), starts, 1) | (dark & overflow);
   }
 
@@ -73,19 +76,18 @@ class Comparison {
   }
 
   // Beside print the scan is dark anyway, so a stroke that crosses it would be left with gaps.
-  void join_to_print(const cv::Mat& strokes, cv::Mat& page) const {
+  void join_to_print(const cv::Mat& strokes, const cv::Mat& print, cv::Mat& page) const {
     constexpr int kSlack = 15;
     const int side = 2 * std::max(1, cvRound(2 * scale_)) + 1;
     cv::Mat joined;
     cv::morphologyEx(page, joined, cv::MORPH_OPEN, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));
-    joined.copyTo(page, grown(strokes, 2 * scale_) & near_ink(2) & (scan_ < response_.level() + kSlack));
+    joined.copyTo(page, grown(strokes, 2 * scale_) & grown(print, 2 * scale_) & (scan_ < response_.level() + kSlack));
   }
 
  private:
   cv::Mat darker_by(double deviations, double levels) const { return scan_ < response_.level(deviations, levels); }
   // On a speckled ground, the deviation is so large that not even black would be likely by it alone.
   cv::Mat likely() const { return darker_by(2, 9) | (darker_by(0, 9) & (scan_ < 0.4 * response_.level())); }
-  cv::Mat near_ink(double pixels) const { return grown(ink_ > 80, pixels * scale_); }
 
   double scale_;
   cv::Mat scan_, ink_;
@@ -94,12 +96,13 @@ class Comparison {
 
 }  // namespace
 
-cv::Mat with_lost_ink(const cv::Mat& restored, const cv::Mat& overflow, const Flattened& flattened) {
+cv::Mat with_lost_ink(const cv::Mat& restored, const cv::Mat& blank, const cv::Mat& overflow,
+                      const Flattened& flattened) {
   constexpr int kDrawnFirmly = 100;
   const Comparison comparison(restored, flattened, flattened.scale);
   cv::Mat1b page = restored.clone();
   comparison.draw(comparison.unexplained(overflow), page);
-  comparison.join_to_print(restored - page > kDrawnFirmly, page);
+  comparison.join_to_print(restored - page > kDrawnFirmly, ink_on(blank, flattened.tint) > kSolidInk, page);
   return page;
 }
 

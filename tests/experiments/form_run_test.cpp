@@ -11,8 +11,14 @@ namespace {
 // A set with its pages, and a tiny hybrid trained on it.
 struct FormRun : SmallForm {
   FormRun() {
-    run_ok({"synth", config, "data.count=6", "--out", set, "--images"});
-    run_ok({"train", config, "data.count=6", "data.file=" + (set / "dataset.h5").string(), "model.name=hybrid",
+    write_file(folder / "fields.yaml",
+               "unit: px\nfields:\n"
+               "- {name: kind, box: [26, 228, 236, 20], holds: document_type, scored: true}\n"
+               "- {name: surname, box: [26, 266, 184, 20], holds: surname, scored: true}\n"
+               "- {name: company, box: [26, 304, 426, 20], holds: company, scored: true}\n");
+    const std::string fields = "data.fields=" + (folder / "fields.yaml").string();
+    run_ok({"synth", config, fields, "data.count=6", "--out", set, "--images"});
+    run_ok({"train", config, fields, "data.count=6", "data.file=" + (set / "dataset.h5").string(), "model.name=hybrid",
             "model.width=8", "model.depth=1", "train.epochs=1", "train.steps_per_epoch=250", "train.patch=48",
             "train.batch=4", "train.lr=1e-2", "train.val_batches=1", "--out", trained});
     fs::remove(blank);  // the model carries it
