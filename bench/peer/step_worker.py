@@ -75,9 +75,10 @@ def make_step(work: Workload, mode: Mode) -> Step:
 
 
 def measure(step: Step, device: str) -> list[float]:
+    losses: list[Tensor] = []
     first_loss = float(step())
-    times = sample(step, device, 1000)
-    last_loss = float(step())
+    times = sample(lambda: losses.append(step()), device, 1000)
+    last_loss = float(losses[-1])
     if not math.isfinite(last_loss) or last_loss == first_loss:
         raise RuntimeError(f"the step does not train: the loss went from {first_loss} to {last_loss}")
     return times
