@@ -20,12 +20,11 @@ Event make_event(unsigned flags) {
   return Event(event);
 }
 
-Cuda::Cuda(Group& group) : Backend(group) {
-  // A scheduler shows a rank either all the GPUs of its machine, or only its own.
-  const int index = group.place().local_rank % count_cuda_devices();
+// A scheduler shows a rank either all the GPUs of its machine, or only its own.
+Cuda::Cuda(Group& group) : Backend(group), index_(group.place().local_rank % count_cuda_devices()) {
+  make_current();
   cudaDeviceProp properties{};
-  check(cudaSetDevice(index), "opening the GPU");
-  check(cudaGetDeviceProperties(&properties, index), "opening the GPU");
+  check(cudaGetDeviceProperties(&properties, index_), "opening the GPU");
   name_ = fmt::format("cuda ({})", properties.name);
   processors_ = properties.multiProcessorCount;
   int priority = 0;  // lower goes first, and other GPUs wait for the link lane
@@ -36,25 +35,31 @@ Cuda::Cuda(Group& group) : Backend(group) {
   }
 }
 
+void Cuda::make_current() const { check(cudaSetDevice(index_), "opening the GPU"); }
+
 size_t Cuda::free_bytes() const {
+  make_current();
   size_t free = 0, total = 0;
   check(cudaMemGetInfo(&free, &total), "asking for the free memory");
   return free;
 }
 
 Buffer Cuda::allocate(size_t bytes) {
+  make_current();
   void* memory = nullptr;
   check(cudaMalloc(&memory, bytes), fmt::format("allocating {} MB", bytes / 1000000).c_str());
   return {static_cast<std::byte*>(memory), cudaFree};
 }
 
 Buffer Cuda::allocate_on_host(size_t bytes) {
+  make_current();
   void* memory = nullptr;
   check(cudaMallocHost(&memory, bytes), fmt::format("pinning {} MB of host memory", bytes / 1000000).c_str());
   return {static_cast<std::byte*>(memory), cudaFreeHost};
 }
 
 void Cuda::copy(void* to, const void* from, size_t bytes) {
+  make_current();
   check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copying");
   synchronize();
 }
@@ -64,6 +69,7 @@ void Cuda::synchronize() {
 }
 
 double Cuda::time(const std::function<void()>& work) {
+  make_current();
   const Event start = make_event(cudaEventDefault), stop = make_event(cudaEventDefault);
   check(cudaEventRecord(start.get(), stream()), "timing");
   work();

@@ -38,6 +38,9 @@ class Cuda final : public Backend {
   std::function<void()> replay(const std::vector<Launch>& launches) override;
   double time(const std::function<void()>& work) override;
 
+  // CUDA allocates and launches on the calling thread's GPU, which starts as the first and which any Cuda may change.
+  void make_current() const;
+
   // Operations run on the selected lane.
   void select(Lane lane) { lane_ = static_cast<int>(lane); }
   cudaStream_t stream(Lane lane) const { return lanes_[static_cast<int>(lane)].stream.get(); }
@@ -59,6 +62,7 @@ class Cuda final : public Backend {
     std::map<std::type_index, std::shared_ptr<void>> libraries;
   };
 
+  int index_;
   std::string name_;
   int processors_ = 0;
   std::array<LaneState, 3> lanes_;

@@ -17,6 +17,7 @@ class Graph {
 
   // The first run is direct, since it makes the plans, workspaces and connections, which a capture may not.
   void run() {
+    gpu_.make_current();
     if (!std::exchange(warm_, true)) return issue();
     if (!executable_) capture();
     check(cudaGraphLaunch(executable_.get(), gpu_.stream()), "launching a graph");
@@ -80,6 +81,7 @@ class Graph {
 }  // namespace
 
 std::function<void()> Cuda::replay(const std::vector<Launch>& launches) {
+  make_current();
   return [graph = std::make_shared<Graph>(*this, launches), &pulse = group().pulse()] {
     pulse.during([&] { graph->run(); });
   };

@@ -97,15 +97,17 @@ void check_against_one_rank(const std::shared_ptr<Group>& group, const ModelSpec
 
 RANKS_TEST("ranks draw different patches that together are those of one rank") {
   on_ranks({2, 3}, [](const std::shared_ptr<Group>& group) {
-    Pages shared(group), alone(nullptr);
+    Pages shared(group);
+    std::optional<Pages> alone;  // on the first GPU, which may admit only one process
+    if (group->leads()) alone.emplace(nullptr);
     for (const bool in_turn : {false, true}) {
       for (const int step : {0, 1}) {
         const std::vector<std::string> all = group->gather(bytes_of(shared.cut(&Batch::degraded, step, in_turn)));
         if (!group->leads()) continue;
         const std::string together = std::accumulate(all.begin(), all.end(), std::string());
         CHECK((all[0] != all[1]));
-        CHECK((together == bytes_of(alone.cut(&Batch::degraded, step, in_turn))));
-        CHECK((together != bytes_of(alone.cut(&Batch::degraded, step + 1, in_turn))));
+        CHECK((together == bytes_of(alone->cut(&Batch::degraded, step, in_turn))));
+        CHECK((together != bytes_of(alone->cut(&Batch::degraded, step + 1, in_turn))));
       }
     }
   });

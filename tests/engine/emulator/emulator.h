@@ -10,7 +10,8 @@ namespace emulator {
 // A few, so that small tensors still make threads loop and chunks merge.
 inline int processors = 3;
 inline size_t free_bytes = size_t{4} << 30;
-inline int devices = 3, current_device = 0;
+inline int devices = 3;
+inline thread_local int current_device = 0;
 
 // Runs one kernel to its end, and returns what it did wrong, if anything.
 std::string run_grid(const cudaLaunchConfig_t& config, const std::function<void()>& thread);

@@ -62,6 +62,21 @@ TEST_CASE("the emulator refuses what CUDA refuses") {
   CHECK_THROWS_WITH(error_of({.out = nullptr, .allocates = true}), doctest::Contains("not allowed in a capture"));
 }
 
+TEST_CASE("a device keeps to its own GPU, whichever its caller has chosen") {
+  Device device(DeviceKind::Cuda);
+  const auto elsewhere = [](const auto& work) {
+    emulator::current_device = 1;
+    return work();
+  };
+  const Buffer out = elsewhere([&] { return device.allocate(kThreads * sizeof(float)); });
+  CHECK(emulator::current_device == 0);
+  const Reverse op{reinterpret_cast<float*>(out.get())};
+  const Program program = elsewhere([&] { return Program(device, [&](Recorder& recorder) { recorder.run(op); }); });
+  for (int i = 0; i < 2; ++i) elsewhere([&] { program.run(); });
+  CHECK(elsewhere([&] { return device.download<float>(out.get(), 1)[0]; }) == kThreads - 1);
+  CHECK_THROWS_WITH(elsewhere([&] { run(*device.backend().as_cuda(), op); }), doctest::Contains("this thread's GPU"));
+}
+
 TEST_CASE("pages that would crowd the GPU stay on the host") {
   Device device(DeviceKind::Cuda);
   using Free = cudaError_t (*)(void*);

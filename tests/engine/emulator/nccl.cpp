@@ -11,6 +11,7 @@
 
 struct EmulatedCommunicator {
   inkmend::Group group;
+  int device = emulator::current_device;
   bool connected = false;
   std::shared_ptr<int> in_graphs = std::make_shared<int>();  // each captured collective holds a reference
 };
@@ -47,7 +48,7 @@ ncclResult_t ncclCommInitRank(ncclComm_t* communicator, int ranks, ncclUniqueId 
   if (emulator::forbid_in_capture("ncclCommInitRank")) return ncclUnhandledCudaError;
   if (rank < 0 || rank >= ranks || !std::filesystem::is_directory(id.internal)) return ncclInvalidArgument;
   std::unique_ptr<EmulatedCommunicator> made(new EmulatedCommunicator{{{rank, ranks}, id.internal, "127.0.0.1", 600}});
-  const size_t gpus = distinct(made->group, emulator::current_device);
+  const size_t gpus = distinct(made->group, made->device);
   if (rank == 0) std::filesystem::remove_all(id.internal);
   if (static_cast<int>(gpus) < ranks) return misuse("Duplicate GPU detected");
   return *communicator = made.release(), ncclSuccess;
@@ -60,6 +61,7 @@ ncclResult_t ncclCommDestroy(ncclComm_t communicator) {
 
 ncclResult_t ncclAllReduce(const void* from, void* to, size_t count, ncclDataType_t, ncclRedOp_t,
                            ncclComm_t communicator, cudaStream_t stream) {
+  if (communicator->device != emulator::current_device) return misuse("the communicator is of another GPU");
   if (!std::exchange(communicator->connected, true) && emulator::forbid_in_capture("connecting to a peer")) {
     return misuse("the first collective was captured");
   }

@@ -9,11 +9,13 @@
 
 struct EmulatedStream {
   std::set<int> tails;  // in a capture, the nodes that its next work waits for
+  int device = emulator::current_device;
 };
 
 struct EmulatedEvent {
   int capture = 0;  // in which it was recorded
   std::set<int> tails;
+  int device = emulator::current_device;
 };
 
 struct EmulatedGraph {
@@ -58,6 +60,7 @@ cudaError_t forbid_in_capture(const char* call) {
 }
 
 cudaError_t enqueue(cudaStream_t stream, std::function<void()> work) {
+  if (stream->device != current_device) return refuse("the stream is not of this thread's GPU");
   if (!capture.streams.contains(stream)) {
     // CUDA would run it now and leave it out of the graph, which is never what we mean.
     if (const cudaError_t status = forbid_in_capture("work on a stream outside the capture")) return status;
@@ -144,6 +147,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t) {
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  if (event->device != stream->device) return refuse("the event and the stream are of different GPUs");
   *event = capture.streams.contains(stream) ? EmulatedEvent{capture.id, stream->tails} : EmulatedEvent{};
   return cudaSuccess;
 }
