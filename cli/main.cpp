@@ -5,7 +5,6 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <array>
-#include <cstdio>
 
 #include "cli/command.h"
 #include "experiments/environment.h"
@@ -76,7 +75,7 @@ int run_program(int argc, char** argv) {
     say(program.help());
     return kBadUsage;
   }
-  if (std::fflush(stdout) != 0) throw std::runtime_error("standard output cannot be written; is the disk full?");
+  flush_output();
   return 0;
 }
 

@@ -1,5 +1,8 @@
 #include "experiments/ranks/ending.h"
 
+#include <cerrno>
+#include <cstdio>
+
 #include "experiments/training/stop_signals.h"
 
 namespace inkmend {
@@ -14,6 +17,13 @@ Ending ending_of(const std::exception_ptr& error) {
   } catch (const std::exception& other) {
     return {kFailure, other.what()};
   }
+}
+
+void flush_output() {
+  if (std::fflush(stdout) == 0) return;
+  // Ranks ignore the signal, which their sockets would raise too.
+  if (errno == EPIPE) throw Interrupted(SIGPIPE, "standard output was closed");
+  throw std::runtime_error("standard output cannot be written; is the disk full?");
 }
 
 void throw_unless_success(const Ending& ending) {

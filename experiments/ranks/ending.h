@@ -14,6 +14,9 @@ struct Ending {
 
 Ending ending_of(const std::exception_ptr& error);
 
+// Throws if what the command has printed is lost.
+void flush_output();
+
 // The reverse of ending_of. Returns only from a success.
 void throw_unless_success(const Ending& ending);
 

@@ -5,8 +5,10 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <fstream>
+#include <opencv2/core/utility.hpp>
 #include <random>
 #include <thread>
 
@@ -21,13 +23,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct Launcher {
+  const char *rank, *ranks;
+  std::array<const char*, 2> job;  // the same on all ranks of a job, if set
+};
+
 // The innermost launcher first, since srun may start the others. Slurm's SLURM_NTASKS would not do: the script of a
 // job has it too, and a command there runs alone.
-constexpr std::pair<const char*, const char*> kSeatVariables[] = {{"RANK", "WORLD_SIZE"},
-                                                                  {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                                                  {"PMI_RANK", "PMI_SIZE"},
-                                                                  {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
+constexpr Launcher kLaunchers[] = {{"RANK", "WORLD_SIZE", {"TORCHELASTIC_RUN_ID", "MASTER_PORT"}},
+                                   {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", {"PMIX_NAMESPACE"}},
+                                   {"PMI_RANK", "PMI_SIZE", {"PMI_JOBID"}},
+                                   {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", {"SLURM_JOB_ID", "SLURM_STEP_ID"}}};
 constexpr int kMaxRanks = 1024;
+constexpr double kSecondsInSilence = 3;
 
 int number_in(const char* variable, int least, int most) {
   const std::string_view text = std::getenv(variable);
@@ -60,19 +68,22 @@ Card own_card() {
 
 fs::path card_file(const fs::path& folder, int rank) { return folder / fmt::format("rank-{}", rank); }
 
-std::vector<Card> read_cards(const fs::path& folder, int ranks) {
-  std::vector<Card> cards(ranks);
+// A card whose file has gone stays as it was.
+void read_cards(const fs::path& folder, std::vector<Card>& cards) {
   for (int rank = 0; Card & card : cards) {
     std::ifstream(card_file(folder, rank++)) >> card.machine >> card.network >> card.cores >> card.nonce >> card.roster;
   }
-  return cards;
 }
 
 // A card that shows this rank's roster has seen its nonce, and so cannot be left over from an earlier start.
-std::vector<Card> exchange_cards(Seat seat, const fs::path& folder, double seconds) {
+std::vector<Card> exchange_cards(const Seat& seat, const fs::path& folder, double seconds) {
   Card own = own_card();
+  std::vector<Card> cards(seat.ranks);
+  // A shell that a launcher has started passes its variables on to every command.
+  const std::string way_out = seat.variable ? fmt::format("; to run alone, unset {}", seat.variable) : "";
+  bool has_spoken = false;
   for (const Stopwatch waited;; std::this_thread::sleep_for(std::chrono::milliseconds(10 + 2 * seat.ranks))) {
-    std::vector<Card> cards = read_cards(folder, seat.ranks);
+    read_cards(folder, cards);
     cards[seat.rank] = own;
     Hash roster;
     for (const Card& card : cards) roster.add(card.nonce);
@@ -86,24 +97,34 @@ std::vector<Card> exchange_cards(Seat seat, const fs::path& folder, double secon
       if (cards[rank].roster != own.roster) missing.push_back(rank);
     }
     if (missing.empty()) return cards;
+    if (waited.seconds() > kSecondsInSilence && !std::exchange(has_spoken, true)) {
+      say(fmt::format("Waiting for {} of {}{}.", name_ranks(missing), seat.ranks, way_out));
+    }
     if (waited.seconds() < seconds) continue;
-    fail("{} of {} did not come to {} in {}; give all ranks one --out that they can reach, or a longer --timeout",
-         name_ranks(missing), seat.ranks, folder.string(), format_duration(seconds));
+    std::error_code ignored;
+    fs::remove_all(folder, ignored);
+    fail("{} of {} did not come to {} in {}; give all ranks one --out that they can reach, or a longer --timeout{}",
+         name_ranks(missing), seat.ranks, folder.string(), format_duration(seconds), way_out);
   }
 }
 
 }  // namespace
 
 std::optional<Seat> seat_from_environment() {
-  for (const auto& [rank, ranks] : kSeatVariables) {
+  for (const auto& [rank, ranks, job] : kLaunchers) {
     if (!std::getenv(rank) || !std::getenv(ranks)) continue;
     const int count = number_in(ranks, 1, kMaxRanks);
-    if (count > 1) return Seat{number_in(rank, 0, count - 1), count};
+    if (count == 1) continue;
+    Hash id;
+    for (const char* variable : job) {
+      if (const char* value = variable ? std::getenv(variable) : nullptr) id.add(value);
+    }
+    return Seat{number_in(rank, 0, count - 1), count, ranks, fmt::format("{}-{}", kMeetingName, id.hex())};
   }
   return {};
 }
 
-std::shared_ptr<Group> meet(Seat seat, const fs::path& folder, double seconds) {
+std::shared_ptr<Group> meet(const Seat& seat, const fs::path& folder, double seconds) {
   const std::vector<Card> cards = exchange_cards(seat, folder, seconds);
   const Card& own = cards[seat.rank];
   Place place{seat.rank, seat.ranks, 0, 0};
@@ -116,6 +137,8 @@ std::shared_ptr<Group> meet(Seat seat, const fs::path& folder, double seconds) {
     on_same_network += cards[rank].network == own.network ? 1 : 0;
   }
   if (!std::getenv("OMP_NUM_THREADS")) omp_set_num_threads(std::max(1, omp_get_num_procs() / on_same_cores));
+  // The leader keeps OpenCV's, since it makes the dataset alone.
+  if (seat.rank != 0) cv::setNumThreads(std::max(1, cv::getNumThreads() / on_same_cores));
 
   const std::string address = on_same_network == seat.ranks ? keep_to_loopback() : outward_address();
   fs::create_directory(folder / own.roster);

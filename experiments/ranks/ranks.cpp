@@ -22,7 +22,7 @@ using Work = std::function<void(Device&)>;
 constexpr int kMaxGpus = 64;
 constexpr double kLeastTimeout = 2, kMostTimeout = 1e6;
 
-void run_rank(Seat seat, const RankOptions& options, const fs::path& folder, const Watchdog::End& end,
+void run_rank(const Seat& seat, const RankOptions& options, const fs::path& folder, const Watchdog::End& end,
               const Work& work) {
   if (seat.rank != 0) keep_quiet();
   const std::shared_ptr<Group> group = meet(seat, folder, options.timeout_seconds);
@@ -38,7 +38,7 @@ void run_rank(Seat seat, const RankOptions& options, const fs::path& folder, con
     require_same(*group, "device", device->kind() == DeviceKind::Cuda ? "cuda" : "cpu");
     require_same(*group, "precision", name_of(device->precision()));
     work(*device);
-    if (std::fflush(stdout) != 0) fail("standard output cannot be written; is the disk full?");
+    flush_output();
     const Lockstep watched(*group);
     device.reset();
   } catch (const ConnectionLost&) {
@@ -58,8 +58,10 @@ void require_gpus(const RankOptions& options) {
 }
 
 void run_here(const RankOptions& options, const Work& work) {
-  std::string folder = fs::temp_directory_path() / "inkmend-ranks-XXXXXX";
-  if (!mkdtemp(folder.data())) fail("cannot make {}: {}; set TMPDIR", folder, std::strerror(errno));
+  const char* chosen = std::getenv("TMPDIR");
+  std::string folder = fs::path(chosen && *chosen ? chosen : "/tmp") / "inkmend-ranks-XXXXXX";
+  if (!mkdtemp(folder.data()))
+    fail("cannot make {}: {}; set TMPDIR to a writable folder", folder, std::strerror(errno));
   const Ending ending = launch(*options.gpus, [&](int rank, const Watchdog::End& end) {
     require_gpus(options);
     run_rank({rank, *options.gpus}, options, folder, end, work);
@@ -68,7 +70,7 @@ void run_here(const RankOptions& options, const Work& work) {
   throw_unless_success(ending);
 }
 
-void run_in_cluster(Seat seat, const RankOptions& options, const fs::path& out, const Work& work) {
+void run_in_cluster(const Seat& seat, const RankOptions& options, const fs::path& out, const Work& work) {
   // Each rank may have a log of its own, so each says why it ends.
   const Watchdog::End end = [](const Ending& ending) {
     const char* over_the_bar = isatty(STDERR_FILENO) == 1 ? "\r\x1b[K" : "";
@@ -76,7 +78,7 @@ void run_in_cluster(Seat seat, const RankOptions& options, const fs::path& out, 
              STDERR_FILENO);
   };
   try {
-    run_rank(seat, options, out / kMeetingName, end, work);
+    run_rank(seat, options, out / seat.folder_name, end, work);
   } catch (const std::exception&) {
     end(ending_of(std::current_exception()));
   }
@@ -90,8 +92,8 @@ int rank_count(const RankOptions& options) {
   }
   const std::optional<Seat> seat = seat_from_environment();
   if (seat && options.gpus && *options.gpus != seat->ranks) {
-    fail("--gpus is {}, but this is one of {} ranks that a launcher has started; leave --gpus out", *options.gpus,
-         seat->ranks);
+    fail("--gpus is {}, but this is one of {} ranks that a launcher has started; leave --gpus out, or unset {}",
+         *options.gpus, seat->ranks, seat->variable);
   }
   return seat ? seat->ranks : options.gpus.value_or(1);
 }

@@ -21,7 +21,7 @@ constexpr const char* kLockName = ".lock";
 // Whether a start that ended before its claim can have left this, be it whole or still under its hidden name.
 bool precedes_claim(const std::string& name) {
   const auto is_aside_of = [&](const std::string& file) { return name.starts_with("." + file); };
-  return name == kLockName || name == kMeetingName || name == kDatasetName || is_aside_of(kDatasetName) ||
+  return name == kLockName || name.starts_with(kMeetingName) || name == kDatasetName || is_aside_of(kDatasetName) ||
          is_aside_of(kRecordName);
 }
 

@@ -6,7 +6,7 @@ inkmend_test(experiments
   command_test.cpp form_job_test.cpp form_run_test.cpp restore_test.cpp resume_test.cpp text_test.cpp train_test.cpp)
 target_link_libraries(experiments_tests PRIVATE inkmend_bench_files nlohmann_json::nlohmann_json
   PkgConfig::HDF5_SERIAL)
-set_source_files_properties(support.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(support.cpp ranks_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_PROGRAM=\"$<TARGET_FILE:inkmend>\";INKMEND_CONFIGS=\"${PROJECT_SOURCE_DIR}/configs\"")
 set_source_files_properties(stored_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_STORED=\"${CMAKE_CURRENT_SOURCE_DIR}/stored\"")

@@ -1,4 +1,7 @@
 // Real processes as ranks: those that --gpus starts, and those of a cluster, started here with torchrun's variables.
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -109,6 +112,12 @@ std::set<fs::path> files_in(const fs::path& folder) {
   return names;
 }
 
+int64_t meetings_in(const fs::path& folder) {
+  return std::count_if(fs::directory_iterator(folder), {}, [](const fs::directory_entry& entry) {
+    return entry.path().filename().string().starts_with(kMeetingName);
+  });
+}
+
 TEST_CASE("ranks: two and three give the run of one, and speak and write once") {
   const ScratchFolder folder;
   const auto train = [&](int ranks) {
@@ -165,8 +174,9 @@ TEST_CASE("ranks: what cannot work is refused before anything is written") {
   check_mentions(refusal(training + on(4)), {"train.batch is 6", "4 ranks", "train.batch=8"});
   check_mentions(refusal(training + on(0)), {"--gpus is 0"});
   check_mentions(refusal(training + on(2) + Arguments{"--timeout", "0"}), {"--timeout is 0"});
-  check_mentions(Process(training + on(3), seat(0, 2)).finish().err, {"--gpus is 3", "2 ranks"});
+  check_mentions(Process(training + on(3), seat(0, 2)).finish().err, {"--gpus is 3", "2 ranks", "unset WORLD_SIZE"});
   check_mentions(Process(training, seat(2, 2)).finish().err, {"RANK is \"2\""});
+  check_mentions(Process(training + on(2), {"TMPDIR=/proc/none"}).finish().err, {"/proc/none", "set TMPDIR"});
   CHECK(!fs::exists(folder / "run"));
 
   Process leader(training + kOnCpu, seat(0, 2)), other(training + kOnCpu + Arguments{"seed=7"}, seat(1, 2));
@@ -180,13 +190,39 @@ TEST_CASE("ranks: what cannot work is refused before anything is written") {
 TEST_CASE("ranks: one that never comes is named, and what the others left does no harm") {
   const ScratchFolder folder;
   const Arguments training = short_training(folder.path());
-  const Outcome lonely = Process(training + Arguments{"--timeout", "2"}, seat(1, 2)).finish();
-  CHECK(lonely.status == 1);
-  check_mentions(lonely.err, {"rank 0 of 2 did not come"});
-  REQUIRE(fs::exists(folder / kMeetingName));
+  Process patient(training + Arguments{"--timeout", "4"}, seat(0, 3));
+  Process hasty(training + Arguments{"--timeout", "3"}, seat(1, 3));
+  for (const Outcome& outcome : {hasty.finish(), patient.finish()}) {
+    CHECK(outcome.status == 1);
+    check_mentions(outcome.err, {"inkmend: rank 2 of 3 did not come", "unset WORLD_SIZE"});
+  }
+  CHECK(count_of(patient.err(), "Waiting for ") == 1);
+  CHECK(meetings_in(folder.path()) == 0);
+
+  Process killed(training, seat(1, 2));
+  killed.wait_until([&] { return meetings_in(folder.path()) == 1; });
+  killed.finish(SIGKILL);
   for (Process& rank : cluster(2, training)) CHECK(rank.finish().status == 0);
   CHECK(fs::exists(folder / "results.json"));
-  CHECK(!fs::exists(folder / kMeetingName));
+  CHECK(meetings_in(folder.path()) == 0);
+}
+
+TEST_CASE("ranks: those of two jobs that start together on one --out keep apart") {
+  const ScratchFolder folder;
+  const Arguments training = endless_training(folder.path()) + kOnCpu;
+  const auto task = [](const std::string& job, const std::string& rank) {
+    return Arguments{"SLURM_JOB_ID=" + job, "SLURM_STEP_ID=0", "SLURM_PROCID=" + rank, "SLURM_STEP_NUM_TASKS=2"};
+  };
+  Process first_leader(training, task("7", "0")), second_other(training, task("8", "1"));
+  first_leader.wait_until([&] { return meetings_in(folder.path()) == 2 || saved_step(folder.path()) > 0; });
+  REQUIRE(meetings_in(folder.path()) == 2);
+  Process first_other(training, task("7", "1"));
+  await_checkpoint(first_leader, folder.path());
+  for (const Outcome& outcome : {Process(training, task("8", "0")).finish(), second_other.finish()}) {
+    check_mentions(outcome.err, {"in use by another inkmend"});
+  }
+  CHECK(first_leader.finish(SIGTERM).status == 128 + SIGTERM);
+  CHECK(first_other.finish().status == 128 + SIGTERM);
 }
 
 TEST_CASE("ranks: a command in a Slurm script, or under srun -n1, runs alone") {
@@ -284,6 +320,16 @@ TEST_CASE("ranks: bench has a checked row for each number of ranks, and for thei
   }
   CHECK(count_of(json, "one rank") == 2);
   CHECK(count_of(json, "speedup") == 1);
+}
+
+TEST_CASE("ranks: a reader that has gone is not taken for a full disk") {
+  const ScratchFolder folder;
+  REQUIRE(mkfifo((folder / "pipe").c_str(), 0600) == 0);
+  const std::string script = R"(exec 3<>"$0" >"$0" 3<&- 2>/dev/null; exec "$@")";
+  std::string command = fmt::format("sh -c '{}' '{}' '{}'", script, (folder / "pipe").string(), INKMEND_PROGRAM);
+  for (const std::string& word : short_training(folder / "run") + on(2)) command += " '" + word + "'";
+  const int status = std::system(command.c_str());
+  CHECK(WEXITSTATUS(status) == 128 + SIGPIPE);
 }
 
 TEST_CASE("ranks: a loss that is not finite is reported once") {

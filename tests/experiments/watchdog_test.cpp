@@ -1,10 +1,14 @@
 // Threads as ranks, for what cannot be done to a process from outside.
 #include "experiments/ranks/watchdog.h"
 
+#include <future>
 #include <latch>
 
+#include "experiments/ranks/meeting.h"
+#include "experiments/ranks/network.h"
 #include "experiments/ranks/shares.h"
 #include "tests/experiments/support.h"
+#include "tests/support/page_checks.h"
 
 namespace inkmend {
 namespace {
@@ -39,6 +43,16 @@ TEST_CASE("ranks: one whose work hangs while its heart beats is named on all") {
     CHECK(verdict.status == 1);
     check_mentions(verdict.message, {"rank 2 hung for 3 s"});
   }
+}
+
+TEST_CASE("ranks: one that shares its cores scores pages on its share of them") {
+  const ScratchFolder folder;
+  const ThreadCount all(2);
+  keep_to_loopback();  // here, so that the threads find the variables set
+  auto other = std::async(std::launch::async, [&] { return meet({1, 2}, folder.path(), 120); });
+  const auto leader = std::async(std::launch::async, [&] { return meet({0, 2}, folder.path(), 120); }).get();
+  CHECK(other.get()->place().local_rank == 1);
+  CHECK(cv::getNumThreads() == 1);
 }
 
 TEST_CASE("ranks: five scores have their own mean on any number of ranks") {
