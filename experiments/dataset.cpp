@@ -8,6 +8,7 @@
 #include "experiments/file_lock.h"
 #include "experiments/progress.h"
 #include "kernels/core/error.h"
+#include "kernels/cpu/available_memory.h"
 #include "nn/model.h"
 
 namespace inkmend {
@@ -60,10 +61,25 @@ void report_alignment(const fs::path& file) {
                   summary.median_inlier_ratio));
 }
 
-void ensure_form_file(const fs::path& file, const Config& config) {
+FormMaker form_maker_for(const Config& config) {
   FormConfig recipe = config.data.form;
   recipe.seed = config.data.seed;
-  const FormMaker maker(recipe, load_form(recipe.source));
+  return {recipe, load_form(recipe.source)};
+}
+
+// Loading would otherwise go on until the kernel ends the process, and only after the whole set has been made.
+void require_room_for(const FormMaker& maker, const Config& config) {
+  const Signature model = signature_of(config.model);
+  const double needed = config.data.form.count * maker.pixels_a_page() * (model.input_channels + model.output_channels);
+  const auto free = static_cast<double>(available_memory());
+  if (needed <= free) return;
+  fail(
+      "data.count is {}, and so many documents need {:.1f} GB of memory, but {:.1f} GB is free; lower data.count or "
+      "data.dpi",
+      config.data.form.count, needed / 1e9, free / 1e9);
+}
+
+void ensure_form_file(const fs::path& file, const FormMaker& maker) {
   ensure_file(
       file, [&] { write_form_file(file, maker, shown_as("documents")); },
       [&] { return set_file_matches(file, kFormSet, maker.recipe()); });
@@ -71,7 +87,9 @@ void ensure_form_file(const fs::path& file, const Config& config) {
 }
 
 PairSet forms_of(const Config& config, const fs::path& file) {
-  ensure_form_file(file, config);
+  const FormMaker maker = form_maker_for(config);
+  require_room_for(maker, config);
+  ensure_form_file(file, maker);
   PairSet pages = load_form_file(file);
   if (pages.train.empty() || pages.test.empty()) {
     fail("{}: no {} document aligned; degrade them less, or give data.form a blank with more print on it",
@@ -102,7 +120,7 @@ void export_alone(const fs::path& folder, const std::function<void()>& write) {
 void synthesise_forms(const Config& config, const fs::path& folder, bool images) {
   const fs::path file = folder / kDatasetName;
   refuse_foreign_folders(folder, {"form", "records"});
-  ensure_form_file(file, config);
+  ensure_form_file(file, form_maker_for(config));
   export_alone(folder, [&] {
     if (config.data.form.source.blank.empty()) write_file(folder / "form/blank.pdf", registration_form_pdf());
     export_form_records(file, folder);

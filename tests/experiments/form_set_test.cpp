@@ -103,6 +103,13 @@ TEST_CASE("form set: documents that do not align are named, and left out of the 
   check_refused([&] { load_dataset(all_white, form.folder / "white"); }, {"no training document aligned"});
 }
 
+TEST_CASE("form set: one that memory cannot hold is refused before it is made") {
+  const ScratchFolder folder;
+  const Config huge = parse_config("data: {kind: form, dpi: 400, count: 100000}", "a.yaml");
+  check_refused([&] { load_dataset(huge, folder / "run"); }, {"data.count", "2992.0 GB", "data.dpi"});
+  CHECK(!fs::exists(folder / "run"));
+}
+
 TEST_CASE("form set: synth gives out the project's own blank, and spares someone's own folders") {
   const ScratchFolder folder;
   write_file(folder / "own.yaml", "data: {kind: form, dpi: 100, count: 3}");

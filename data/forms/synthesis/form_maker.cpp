@@ -44,6 +44,12 @@ FormMaker::FormMaker(FormConfig config, Form form)
   }
 }
 
+double FormMaker::pixels_a_page() const {
+  double pixels = 0;
+  for (const Sheet& sheet : sheets_) pixels += static_cast<double>(form_.pages[sheet.page].blank.total());
+  return pixels / static_cast<double>(sheets_.size());
+}
+
 std::string FormMaker::recipe() const {
   std::string recipe = fmt::format("generator: {}\nseed: {}\ncount: {}\nhandwriting: {}\nmarks: {}\nform_crc32: {}\n",
                                    kGeneratorVersion, config_.seed, config_.count, config_.handwriting, config_.marks,

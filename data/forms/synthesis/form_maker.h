@@ -15,6 +15,7 @@ class FormMaker {
   const Form& form() const { return form_; }
   const std::string& packed_form() const { return packed_form_; }
   int size(Split split) const { return split_size(config_.count, split, 1); }
+  double pixels_a_page() const;  // the mean over documents
 
   // Lines of "key: value" that differ whenever the documents would.
   std::string recipe() const;
