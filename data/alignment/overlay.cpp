@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <opencv2/imgproc.hpp>
 
 namespace inkmend {
@@ -14,6 +15,9 @@ constexpr int kCell = 4, kWindowColumns = 11, kWindowRows = 3;
 constexpr float kFaintestLettering = 1.5;
 constexpr double kMostKept = 0.35, kLeastForeign = 1.5, kStrengthRange = 3;
 constexpr double kFewestCells = 60, kCellsPerDamage = 600, kEnoughCells = 300;
+// About 4 by 2 inches.
+constexpr int kWidestLabel = 400, kAreaOfLabel = 400 * 180;
+constexpr double kLeastBaselineCorrelation = 0.7;
 
 cv::Mat1f window_means(const cv::Mat1f& values) {
   const cv::Size cells(values.cols / kCell, values.rows / kCell);
@@ -60,23 +64,45 @@ double mean_correlation(const Windows& windows) {
   return cv::mean(windows.shared / norms, windows.lettered)[0];
 }
 
-std::optional<cv::Rect> largest_patch(const cv::Mat1b& cells, double fewest) {
+// In the map's pixels, the one with the most cells first.
+std::vector<cv::Rect> patches_of(const cv::Mat1b& cells, double fewest) {
   cv::Mat labels, centres;
   cv::Mat1i patches;
-  if (cv::connectedComponentsWithStats(cells, labels, patches, centres) < 2) return {};
-  double area = 0;
-  cv::Point largest;
-  cv::minMaxLoc(patches.col(cv::CC_STAT_AREA).rowRange(1, patches.rows), nullptr, &area, nullptr, &largest);
-  if (area < fewest) return {};
-  const int* patch = patches[largest.y + 1];
-  return cv::Rect(cv::Point(patch[cv::CC_STAT_LEFT], patch[cv::CC_STAT_TOP]) * kCell,
-                  cv::Size(patch[cv::CC_STAT_WIDTH], patch[cv::CC_STAT_HEIGHT]) * kCell);
+  const int count = cv::connectedComponentsWithStats(cells, labels, patches, centres);
+  std::multimap<int, cv::Rect, std::greater<>> by_area;
+  for (int label = 1; label < count; ++label) {
+    const int* patch = patches[label];
+    if (patch[cv::CC_STAT_AREA] < fewest) continue;
+    by_area.emplace(patch[cv::CC_STAT_AREA],
+                    cv::Rect(cv::Point(patch[cv::CC_STAT_LEFT], patch[cv::CC_STAT_TOP]) * kCell,
+                             cv::Size(patch[cv::CC_STAT_WIDTH], patch[cv::CC_STAT_HEIGHT]) * kCell));
+  }
+  std::vector<cv::Rect> boxes;
+  for (const auto& [area, box] : by_area) boxes.push_back(box);
+  return boxes;
+}
+
+bool keeps_baselines(const Overlay& overlay, cv::Rect place) {
+  cv::Mat1f printed, seen;
+  cv::reduce(overlay.printed(place), printed, 1, cv::REDUCE_AVG);
+  cv::reduce(overlay.seen(place), seen, 1, cv::REDUCE_AVG);
+  return printed.dot(seen) > kLeastBaselineCorrelation * cv::norm(printed) * cv::norm(seen);
+}
+
+// A revision rewords its lines where they stand, or else moves all that follows. A label is small and lies anyhow.
+bool are_labels(const Overlay& overlay, const std::vector<cv::Rect>& patches) {
+  int area = 0;
+  for (const cv::Rect& patch : patches) {
+    if (patch.width > kWidestLabel || keeps_baselines(overlay, patch)) return false;
+    area += patch.area();
+  }
+  return area <= kAreaOfLabel;
 }
 
 // In each window the scan is `kept` times the blank, plus something foreign. Writing adds to the second and leaves the
 // first; fading lowers the first and leaves the second; a stamp can hide the first, but is far bolder. Only other print
 // takes the place of the blank's and is about as strong.
-std::optional<cv::Rect> find_other_print(const Windows& windows) {
+std::vector<cv::Rect> find_other_print(const Windows& windows) {
   const auto& [expected, shared, found, lettered] = windows;
   const cv::Mat1f kept = shared / expected, strength = found / expected;
   const cv::Mat1f foreign = found - kept.mul(shared);
@@ -86,7 +112,7 @@ std::optional<cv::Rect> find_other_print(const Windows& windows) {
                           (strength > usual_strength / kStrengthRange) & (strength < usual_strength * kStrengthRange);
   // Damage alone makes larger patches on a poor scan.
   const double damage = 1 - usually_kept * usually_kept / std::max(usual_strength, 1e-9);
-  return largest_patch(other, std::min(kFewestCells + kCellsPerDamage * damage, kEnoughCells));
+  return patches_of(other, std::min(kFewestCells + kCellsPerDamage * damage, kEnoughCells));
 }
 
 }  // namespace
@@ -101,10 +127,11 @@ Agreement judge(const Overlay& overlay) {
   if (std::min(overlay.printed.rows, overlay.printed.cols) < kCell) return {};
   const Windows windows = compare_windows(overlay);
   if (cv::countNonZero(windows.lettered) == 0) return {};
+  const std::vector<cv::Rect> other = find_other_print(windows);
   return {.correlation = mean_correlation(windows),
           .coverage = 1.0 * cv::countNonZero(overlay.near_print & overlay.covered) /
                       std::max(1, cv::countNonZero(overlay.near_print)),
-          .changed = find_other_print(windows)};
+          .changed = are_labels(overlay, other) ? std::nullopt : std::optional(other.front())};
 }
 
 }  // namespace inkmend

@@ -20,7 +20,8 @@ cv::Mat1b near_print_of(const cv::Mat1f& printed);
 struct Agreement {
   double correlation = 0;  // the mean over small windows, where the blank has lettering that the scan covers
   double coverage = 0;     // the share of the blank's print that the scan reaches
-  // The largest place where other print stands instead of the blank's, if it holds more than a few words.
+  // The largest place where other print stands instead of the blank's, if it holds more than a few words and is no
+  // label.
   std::optional<cv::Rect> changed{};
 };
 

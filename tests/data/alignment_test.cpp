@@ -140,6 +140,18 @@ TEST_CASE("alignment: a blank printed in a pale colour") {
   CHECK(median_error(accepted(scan.pixels, Warp::kFollowCurl, Aligner(form)), scan) < 0.3);
 }
 
+TEST_CASE("alignment: a printed label over the small print is not taken for a revision") {
+  cv::RNG random(9);
+  for (const cv::Point corner : {cv::Point(900, 1909), cv::Point(150, 213)}) {
+    cv::Mat page = drawn().blank.clone(), label = page(cv::Rect(corner, cv::Size(650, 200)));
+    label = 255;
+    for (int y = 25; y < label.rows; y += 29)
+      cv::putText(label, "Received at desk 4, entry 2024-00123, folio 12 of 31", {8, y}, 0, 0.7, 0, 2);
+    accepted(scan_of(page, {}, random).pixels);
+  }
+  refused(revised({900, 1900, 650, 200}), "near the bottom right");
+}
+
 TEST_CASE("alignment: refuses what is not the blank, and says why") {
   cv::RNG random(7);
   const cv::Mat& blank = drawn().blank;
