@@ -8,7 +8,7 @@
 namespace inkmend {
 namespace {
 
-constexpr double kWidestStroke = 30, kWidestPrint = 10, kBlur = 2;
+constexpr double kWidestMark = 400, kWidestStroke = 30, kWidestPrint = 10, kBlur = 2;
 // What is broad and darker than this share of the page's paper is a blot or a bar, not a shadow.
 constexpr double kDeepestShadow = 0.28;
 constexpr double kDimmestLevel = 200;
@@ -27,12 +27,19 @@ cv::Mat paper_of(const cv::Mat& scan, double scale) {
 
 }  // namespace
 
+cv::Mat without_marks(const cv::Mat& page, double scale) { return without_strokes(page, kWidestMark * scale); }
+
 Flattened::Flattened(const cv::Mat& aligned, const cv::Mat& blank, double dpi)
     : scale(dpi / 200),
       tint(without_strokes(blank, kWidestStroke * scale)),
-      ground(shrunk(without_strokes(blank, kWidestPrint * scale), kBlur * scale)) {
-  const cv::Mat paper = paper_of(aligned, scale);
+      ground(shrunk(without_strokes(blank, kWidestPrint * scale), kBlur * scale)),
+      paper(paper_of(aligned, scale)) {
   cv::divide(aligned, paper, scan, kFlatPaper);
+  cv::Mat white;  // how untinted paper would look at each place
+  cv::divide(without_marks(paper, scale), cv::max(without_marks(tint, scale), 1), white, 255);
+  cv::divide(aligned, white, plain, 255);
+  cv::divide(paper, white, shade, 255);
+  cv::divide(shade, cv::max(ground, 1), shade, 255);
   level = std::max<double>(kDimmestLevel, quantile_of(paper, 0.75));
 }
 

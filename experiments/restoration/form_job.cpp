@@ -4,7 +4,7 @@
 
 #include "data/forms/form.h"
 #include "data/grey_levels.h"
-#include "experiments/restoration/flattening.h"
+#include "experiments/restoration/broad_marks.h"
 #include "experiments/restoration/lost_ink.h"
 
 namespace inkmend {
@@ -65,9 +65,14 @@ cv::Mat best_of_both(const cv::Mat& filled, cv::Mat by_network, const cv::Mat& f
 cv::Mat keeping_ink(const cv::Mat& raw, const AlignedForm& form, const Flattened& flattened, const Signature& model) {
   const double scale = flattened.scale;
   const cv::Mat filled = model.fuses ? filled_in(raw, form) : raw;
-  cv::Mat from_scan = with_lost_ink(filled, form.blank, beside_the_values(filled, form, scale), flattened);
-  if (!model.fuses || !model.learns_whole_page) return from_scan;
-  return best_of_both(filled, with_networks_marks(filled, raw, form, scale), from_scan, scale);
+  FoundInk found = find_lost_ink(filled, form.blank, beside_the_values(filled, form, scale), flattened);
+  if (model.fuses && model.learns_whole_page) {
+    found.page = best_of_both(filled, with_networks_marks(filled, raw, form, scale), found.page, scale);
+  }
+  cv::Mat page = with_broad_marks(found.page, form.blank, flattened);
+  // The blank's print would hide what is on a label.
+  flattened.plain.copyTo(page, found.covered | light_on_dark(form.blank, flattened));
+  return page;
 }
 
 }  // namespace

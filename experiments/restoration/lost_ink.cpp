@@ -5,6 +5,7 @@
 
 #include "data/grey_levels.h"
 #include "experiments/restoration/ink_response.h"
+#include "experiments/restoration/parts.h"
 
 namespace inkmend {
 namespace {
@@ -13,14 +14,9 @@ constexpr int kSolidInk = 80;
 
 // The connected parts of `candidates` that hold at least `least_area` pixels of `sure`.
 cv::Mat parts_holding(const cv::Mat& candidates, const cv::Mat& sure, double least_area) {
-  cv::Mat1i labels;
-  std::vector<int> areas(cv::connectedComponents(candidates, labels));
-  std::vector<cv::Point> points;
-  cv::findNonZero(candidates, points);
-  for (const cv::Point& point : points) areas[labels(point)] += sure.at<uint8_t>(point) != 0 ? 1 : 0;
-  cv::Mat1b parts(candidates.size(), 0);
-  for (const cv::Point& point : points) parts(point) = areas[labels(point)] >= least_area ? 255 : 0;
-  return parts;
+  const Parts parts(candidates);
+  const std::vector<int> areas = parts.areas_in(sure);
+  return parts.mask_of([&](int part) { return areas[part] >= least_area; });
 }
 
 cv::Mat denoised(const cv::Mat& scan, double scale) {
@@ -43,6 +39,7 @@ class Comparison {
       : scale_(scale),
         scan_(denoised(flattened.scan, scale)),
         ink_(ink_on(restored, flattened.tint)),
+        open_(shrunk(restored, 3 * scale) > 255 - kSolidInk),
         response_(InkResponse::fit(ink_, flattened.ground, scan_, scale)) {
     // Large marks would pass for the noise of a small tinted cell.
     constexpr double kLargeArea = 60;
@@ -55,7 +52,7 @@ class Comparison {
     // Print that is merely bolder or a pixel off starts no mark, but a mark may run into it.
     const cv::Mat starts =
         parts_holding(dark & ~grown(ink_ > kSolidInk, scale_), darker_by(4.5, 22), kAreaOfDot * scale_ * scale_);
-    return parts_holding(dark & grown(starts, kReachIntoPrint * scale_), starts, 1) | (dark & overflow);
+    return parts_holding(dark & grown(starts, kReachIntoPrint * scale_), starts, 1) | (dark & overflow) | faint();
   }
 
   // Draws each stroke to about half of its height, which undoes the blur. One that is as dark as thin print is made
@@ -84,26 +81,51 @@ class Comparison {
     joined.copyTo(page, grown(strokes, 2 * scale_) & grown(print, 2 * scale_) & (scan_ < response_.level() + kSlack));
   }
 
+  // Faded print is gone too, but has no marks in its place.
+  cv::Mat covered(const cv::Mat& print, const cv::Mat& marks) const {
+    constexpr int kClearlyShown = 40, kLeastPrint = 10;
+    constexpr double kMostLeft = 0.25, kLeastGone = 0.3, kLeastMarks = 0.5;
+    const cv::Size window(cvRound(80 * scale_) | 1, cvRound(40 * scale_) | 1);
+    const auto density = [&](const cv::Mat& mask) {
+      cv::Mat mean;
+      cv::blur(mask, mean, window);
+      return mean;
+    };
+    const cv::Mat expected = kFlatPaper - response_.level(), shown = print & (expected > kClearlyShown);
+    const cv::Mat gone = shown & (kFlatPaper - scan_ < kMostLeft * expected), printed = density(shown);
+    const cv::Mat replaced =
+        (printed > kLeastPrint) & (density(gone) > kLeastGone * printed) & (density(marks) > kLeastMarks * printed);
+    cv::Mat around;
+    cv::dilate(replaced, around, cv::Mat::ones(window, CV_8U));
+    return around;
+  }
+
  private:
   cv::Mat darker_by(double deviations, double levels) const { return scan_ < response_.level(deviations, levels); }
+  // On open paper and a quiet scan, a stroke of hard pencil can be told though it is paler than any other mark.
+  cv::Mat faint() const {
+    constexpr double kAreaOfStroke = 6;
+    return parts_holding(open_ & darker_by(3, 5), darker_by(6, 10), kAreaOfStroke * scale_ * scale_);
+  }
   // On a speckled ground, the deviation is so large that not even black would be likely by it alone.
   cv::Mat likely() const { return darker_by(2, 9) | (darker_by(0, 9) & (scan_ < 0.4 * response_.level())); }
 
   double scale_;
-  cv::Mat scan_, ink_;
+  cv::Mat scan_, ink_, open_;
   InkResponse response_;
 };
 
 }  // namespace
 
-cv::Mat with_lost_ink(const cv::Mat& restored, const cv::Mat& blank, const cv::Mat& overflow,
-                      const Flattened& flattened) {
+FoundInk find_lost_ink(const cv::Mat& restored, const cv::Mat& blank, const cv::Mat& overflow,
+                       const Flattened& flattened) {
   constexpr int kDrawnFirmly = 100;
   const Comparison comparison(restored, flattened, flattened.scale);
   cv::Mat1b page = restored.clone();
   comparison.draw(comparison.unexplained(overflow), page);
-  comparison.join_to_print(restored - page > kDrawnFirmly, ink_on(blank, flattened.tint) > kSolidInk, page);
-  return page;
+  const cv::Mat print = ink_on(blank, flattened.tint) > kSolidInk;
+  comparison.join_to_print(restored - page > kDrawnFirmly, print, page);
+  return {page, comparison.covered(print, blank - page > kDrawnFirmly)};
 }
 
 }  // namespace inkmend

@@ -3,9 +3,14 @@
 
 namespace inkmend {
 
-// `restored`, with whatever ink of the scan it lacks drawn in. Needs no network, so it also holds where one has failed.
-// `overflow` is 255 where the restored writing may go on, as it does beside a field.
-cv::Mat with_lost_ink(const cv::Mat& restored, const cv::Mat& blank, const cv::Mat& overflow,
-                      const Flattened& flattened);
+struct FoundInk {
+  cv::Mat page;     // the restored one, with whatever ink of the scan it lacked drawn in
+  cv::Mat covered;  // 255 where other ink has taken the place of the blank's print, as on a label
+};
+
+// Needs no network, so it also holds where one has failed. `overflow` is 255 where the restored writing may go on, as
+// it does beside a field.
+FoundInk find_lost_ink(const cv::Mat& restored, const cv::Mat& blank, const cv::Mat& overflow,
+                       const Flattened& flattened);
 
 }  // namespace inkmend

@@ -104,5 +104,45 @@ TEST_CASE("form: a decimal point, a pencil line and a broad black bar are all ke
   CHECK(cv::countNonZero(result(bar) < 128) > 0.98 * bar.area());
 }
 
+cv::Mat restored_from_quiet_scan(const cv::Mat& page) {
+  return restored(degrade(page, 200, {{{"noise", 4}, {"blur", 0.08}}, 1}), own_page().blank, {kPublished});
+}
+
+TEST_CASE("form: a stroke of hard pencil is kept from end to end") {
+  cv::Mat page = own_page().blank.clone();
+  page(cv::Rect(200, 1800, 300, 2)) = 222;
+  CHECK(cv::countNonZero(restored_from_quiet_scan(page)(cv::Rect(200, 1800, 300, 1)) < 235) >= 294);
+}
+
+TEST_CASE("form: a solid stamp and highlighter keep their grey, but a shadow as small does not") {
+  cv::Mat light(own_page().blank.size(), CV_8U, 255);
+  cv::circle(light, {800, 1810}, 60, 120, cv::FILLED);
+  cv::GaussianBlur(light, light, {}, 12);
+  const cv::Rect stamp(1200, 1720, 220, 150), highlight(200, 1780, 300, 45);
+  light(stamp) = 110;
+  light(highlight) = 190;
+  const cv::Mat result = restored_from_quiet_scan(own_page().blank.mul(light, 1.0 / 255));
+  CHECK(cv::mean(result(stamp))[0] == doctest::Approx(110).epsilon(0.1));
+  CHECK(cv::mean(result(highlight))[0] == doctest::Approx(190).epsilon(0.1));
+  CHECK(cv::mean(result(cv::Rect(770, 1780, 60, 60)))[0] > 250);
+}
+
+TEST_CASE("form: print is not put back over a label, but is where it has only faded") {
+  cv::Mat page = own_page().blank.clone();
+  const cv::Rect on_text(870, 1975, 600, 110), on_bar(1100, 90, 340, 70), faded(80, 1975, 600, 110);
+  for (const cv::Rect& label : {on_text, on_bar}) {
+    cv::Mat paper = page(label);
+    paper = 255;
+    for (int y = 28; y < label.height; y += 34)
+      cv::putText(paper, "RECEIVED 2024-00123, folio 12 of 31", {8, y}, 0, 0.9, 0, 2);
+  }
+  page(faded) = 255;
+  const cv::Mat result = restored_from_quiet_scan(page);
+  for (const cv::Rect& label : {on_text, on_bar}) {
+    CHECK(cv::countNonZero((result(label) < 128) != (page(label) < 128)) < 0.02 * label.area());
+  }
+  CHECK(same_pixels(result(faded), own_page().blank(faded)));
+}
+
 }  // namespace
 }  // namespace inkmend
