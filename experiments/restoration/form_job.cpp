@@ -72,6 +72,7 @@ cv::Mat keeping_ink(const cv::Mat& raw, const AlignedForm& form, const Flattened
   cv::Mat page = with_broad_marks(found.page, form.blank, flattened);
   // The blank's print would hide what is on a label.
   flattened.plain.copyTo(page, found.covered | light_on_dark(form.blank, flattened));
+  if (!form.unseen.empty()) form.blank.copyTo(page, form.unseen);
   return page;
 }
 

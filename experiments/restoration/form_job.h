@@ -8,6 +8,7 @@ namespace inkmend {
 struct AlignedForm {
   cv::Mat scan, blank, mask;
   double dpi;
+  cv::Mat unseen{};  // 255 where the scan does not reach; empty if it reaches everywhere
 };
 
 struct FormMethod {

@@ -36,7 +36,8 @@ std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Resto
     if (!found.refusal.empty()) fail("{}: {}", describe(pages[i]), found.refusal);
     const FormPage& page = use.form->pages[found.page];
     mention_unseen_fields(describe(pages[i]), page, found.covered);
-    return form_job({found.pixels, page.blank, page.mask, use.form->dpi}, {signature, use.exact_fusion});
+    return form_job({found.pixels, page.blank, page.mask, use.form->dpi, ~found.covered},
+                    {signature, use.exact_fusion});
   };
   std::vector<std::string> failures(pages.size());
   restore_each(

@@ -64,6 +64,15 @@ TEST_CASE("form run: restore aligns scans to the model's blank, and eval gives t
   check_mentions(refusal({"eval", form.set / "train/clean", form.set / "dataset.h5"}), {"lacks", "test-0001"});
 }
 
+TEST_CASE("form run: the blank shows where a scan is cut off, and the fields there are mentioned") {
+  const ScratchFolder folder;
+  const cv::Mat blank = SmallForm::page();
+  write_png(folder / "cut.png", blank.colRange(0, 400), 100);
+  check_mentions(run_ok(form_run().restoring(folder / "cut.png", folder / "out")).err, {"cut.png", "all of 1 field"});
+  CHECK(same_pixels(read_page(folder / "out/cut.png", Colour::kGrey).pixels.colRange(402, 520),
+                    blank.colRange(402, 520)));
+}
+
 TEST_CASE("form run: other pages are refused by name with nothing written, unless --form is their blank") {
   const FormRun& form = form_run();
   const ScratchFolder folder;

@@ -8,9 +8,13 @@ namespace inkmend {
 
 // A small blank, which is the top of the project's own, and a config for it.
 struct SmallForm {
-  SmallForm() {
+  static cv::Mat page() {
     static const cv::Mat top = load_form({.dpi = 100}).pages[0].blank(cv::Rect(20, 20, 520, 340)).clone();
-    write_png(blank, top, 100);
+    return top;
+  }
+
+  SmallForm() {
+    write_png(blank, page(), 100);
     write_file(config,
                "data: {kind: form, form: en blanco ñ.png, dpi: 100, count: 4, marks: 1, handwriting: 0.5,\n"
                "  noise: {range: [2, 8]}, threshold: {probability: 0}}\n");
