@@ -1,6 +1,6 @@
 #include "experiments/restoration/restore_files.h"
 
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 #include <optional>
 
 #include "data/alignment/aligner.h"
@@ -14,11 +14,16 @@ namespace inkmend {
 namespace {
 
 // The result shows the blank there, which would pass for fields left empty.
-void mention_unseen_fields(const std::string& scan, const FormPage& page, const cv::Mat& covered) {
+void mention_unseen(const std::string& scan, const FormPage& page, const cv::Mat& covered) {
   const auto unseen = std::count_if(page.fields.begin(), page.fields.end(), [&](const Field& field) {
     return cv::countNonZero(covered(field.box)) < field.box.area() * 9 / 10;
   });
-  if (unseen > 0) warn(fmt::format("{}: does not show all of {}.", scan, counted(unseen, "field")));
+  if (unseen > 0) return warn(fmt::format("{}: does not show all of {}.", scan, counted(unseen, "field")));
+  // A flat form has no fields, and the place for a signature seldom is one.
+  const cv::Rect printed = cv::boundingRect(page.mask == kStructure);
+  if (printed.empty()) return;
+  const int percent = cvRound(100 * (1 - cv::mean(covered(printed))[0] / 255));
+  if (percent > 0) warn(fmt::format("{}: does not show {}% of the form.", scan, percent));
 }
 
 }  // namespace
@@ -35,7 +40,7 @@ std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Resto
     const Alignment found = aligner->align(scan.pixels);
     if (!found.refusal.empty()) fail("{}: {}", describe(pages[i]), found.refusal);
     const FormPage& page = use.form->pages[found.page];
-    mention_unseen_fields(describe(pages[i]), page, found.covered);
+    mention_unseen(describe(pages[i]), page, found.covered);
     return form_job({found.pixels, page.blank, page.mask, use.form->dpi, ~found.covered},
                     {signature, use.exact_fusion});
   };

@@ -71,6 +71,11 @@ TEST_CASE("form run: the blank shows where a scan is cut off, and the fields the
   check_mentions(run_ok(form_run().restoring(folder / "cut.png", folder / "out")).err, {"cut.png", "all of 1 field"});
   CHECK(same_pixels(read_page(folder / "out/cut.png", Colour::kGrey).pixels.colRange(402, 520),
                     blank.colRange(402, 520)));
+
+  write_png(folder / "flat.png", blank, 100);
+  const Arguments flat{"--form", folder / "flat.png"};
+  check_mentions(run_ok(form_run().restoring(folder / "cut.png", folder / "out") + flat).err, {"24% of the form"});
+  CHECK(count_of(run_ok(form_run().restoring(folder / "flat.png", folder / "out") + flat).err, "does not show") == 0);
 }
 
 TEST_CASE("form run: other pages are refused by name with nothing written, unless --form is their blank") {
