@@ -1,5 +1,6 @@
 #include "experiments/restoration/pipeline.h"
 
+#include <algorithm>
 #include <opencv2/core/utility.hpp>
 
 #include "experiments/progress.h"
@@ -13,7 +14,7 @@ constexpr size_t kMaxBytesWaitingToBeDelivered = 128 << 20;
 
 }  // namespace
 
-size_t pages_at_once(bool in_parallel) { return in_parallel ? std::min(cv::getNumberOfCPUs(), kMaxWorkers) : 1; }
+size_t pages_at_once(bool in_parallel) { return in_parallel ? std::clamp(cv::getNumThreads(), 1, kMaxWorkers) : 1; }
 
 void restore_each(Restorer& restorer, size_t pages, const Stages& stages) {
   const auto guard = [&](size_t page, const auto& work) {
