@@ -68,15 +68,16 @@ FormMaker form_maker_for(const Config& config) {
 }
 
 // Loading would otherwise go on until the kernel ends the process, and only after the whole set has been made.
-void require_room_for(const FormMaker& maker, const Config& config) {
+void require_room_for(const FormMaker& maker, const Config& config, int copies) {
   const Signature model = signature_of(config.model);
-  const double needed = config.data.form.count * maker.pixels_a_page() * (model.input_channels + model.output_channels);
+  const double needed =
+      copies * maker.pixels_a_page() * config.data.form.count * (model.input_channels + model.output_channels);
   const auto free = static_cast<double>(available_memory());
   if (needed <= free) return;
   fail(
-      "data.count is {}, and so many documents need {:.1f} GB of memory, but {:.1f} GB is free; lower data.count or "
+      "data.count is {}, and so many documents need {:.1f} GB of memory{}, but {:.1f} GB is free; lower data.count or "
       "data.dpi",
-      config.data.form.count, needed / 1e9, free / 1e9);
+      config.data.form.count, needed / 1e9, copies > 1 ? " on all of this machine's ranks" : "", free / 1e9);
 }
 
 void ensure_form_file(const fs::path& file, const FormMaker& maker) {
@@ -86,9 +87,9 @@ void ensure_form_file(const fs::path& file, const FormMaker& maker) {
   report_alignment(file);
 }
 
-PairSet forms_of(const Config& config, const fs::path& file) {
+PairSet forms_of(const Config& config, const fs::path& file, int copies) {
   const FormMaker maker = form_maker_for(config);
-  require_room_for(maker, config);
+  require_room_for(maker, config, copies);
   ensure_form_file(file, maker);
   PairSet pages = load_form_file(file);
   if (pages.train.empty() || pages.test.empty()) {
@@ -128,11 +129,11 @@ void synthesise_forms(const Config& config, const fs::path& folder, bool images)
   });
 }
 
-PairSet pages_of(const Config& config, const fs::path& folder) {
+PairSet pages_of(const Config& config, const fs::path& folder, int copies) {
   const DataConfig& data = config.data;
   if (data.kind == "drawn") return draw_pair_set(completed(data.drawn, config));
   const fs::path file = data.file.empty() ? folder / kDatasetName : data.file;
-  if (data.kind == "form") return forms_of(config, file);
+  if (data.kind == "form") return forms_of(config, file, copies);
   if (data.kind == "manuscript") {
     ensure_manuscript_file(file, config);
     return load_manuscript_file(file);
@@ -145,8 +146,8 @@ PairSet pages_of(const Config& config, const fs::path& folder) {
 
 }  // namespace
 
-PairSet load_dataset(const Config& config, const fs::path& folder) {
-  PairSet pages = pages_of(config, folder);
+PairSet load_dataset(const Config& config, const fs::path& folder, int copies) {
+  PairSet pages = pages_of(config, folder, copies);
   const Colour restored = colour_for_channels(signature_of(config.model).output_channels);
   for (std::vector<PagePair>* split : {&pages.train, &pages.val, &pages.test}) {
     for (PagePair& pair : *split) pair.clean = convert_colour(pair.clean, restored);

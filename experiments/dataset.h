@@ -9,7 +9,8 @@ inline constexpr const char* kDatasetName = "dataset.h5";
 
 // Degraded pages have the channels that the model takes, and clean ones those that it gives.
 // A set of manuscripts or forms is kept in data.file, or else in `folder`, and is made only if it is not there yet.
-PairSet load_dataset(const Config& config, const std::filesystem::path& folder = {});
+// Forms are refused first if memory would not hold this many `copies` of them.
+PairSet load_dataset(const Config& config, const std::filesystem::path& folder = {}, int copies = 1);
 
 // Makes FOLDER/dataset.h5 unless it is there, and with `images` also folders of pairs. Returns the file.
 // Forms also get their records and the pictures of their masks.

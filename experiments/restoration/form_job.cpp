@@ -67,7 +67,9 @@ cv::Mat keeping_ink(const cv::Mat& raw, const AlignedForm& form, const Flattened
   const cv::Mat filled = model.fuses ? filled_in(raw, form) : raw;
   FoundInk found = find_lost_ink(filled, form.blank, beside_the_values(filled, form, scale), flattened);
   if (model.fuses && model.learns_whole_page) {
-    found.page = best_of_both(filled, with_networks_marks(filled, raw, form, scale), found.page, scale);
+    cv::Mat by_network = with_networks_marks(filled, raw, form, scale);
+    filled.copyTo(by_network, ~found.possible);  // it may take a tint that a copier has blackened for a mark
+    found.page = best_of_both(filled, by_network, found.page, scale);
   }
   cv::Mat page = with_broad_marks(found.page, form.blank, flattened);
   // The blank's print would hide what is on a label.

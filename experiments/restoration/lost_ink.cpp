@@ -100,6 +100,8 @@ class Comparison {
     return around;
   }
 
+  cv::Mat possible() const { return grown(darker_by(0, 9), 2 * scale_); }
+
  private:
   cv::Mat darker_by(double deviations, double levels) const { return scan_ < response_.level(deviations, levels); }
   // On open paper and a quiet scan, a stroke of hard pencil can be told though it is paler than any other mark.
@@ -125,7 +127,7 @@ FoundInk find_lost_ink(const cv::Mat& restored, const cv::Mat& blank, const cv::
   comparison.draw(comparison.unexplained(overflow), page);
   const cv::Mat print = ink_on(blank, flattened.tint) > kSolidInk;
   comparison.join_to_print(restored - page > kDrawnFirmly, print, page);
-  return {page, comparison.covered(print, blank - page > kDrawnFirmly)};
+  return {page, comparison.covered(print, blank - page > kDrawnFirmly), comparison.possible()};
 }
 
 }  // namespace inkmend

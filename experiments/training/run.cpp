@@ -49,7 +49,8 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   std::optional<RunFolder> folder;  // the leader's
   if (group.leads()) folder.emplace(path, config);
   const NamedTensors first_weights = config.weights.empty() ? NamedTensors{} : read_model_file(config.weights).weights;
-  PairSet pages = leader_first(group, [&] { return load_dataset(config, path); });
+  const int copies = group.leads() ? group.place().local_ranks : 0;  // the leader loads first, and checks for all
+  PairSet pages = leader_first(group, [&] { return load_dataset(config, path, copies); });
   if (pages.packed_form.size() > kMaxFormBytes) {
     fail("data.form is too large for a model file to carry; use fewer of its pages, or a lower data.dpi");
   }

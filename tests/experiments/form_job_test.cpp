@@ -81,6 +81,15 @@ TEST_CASE("form: a network that knows the whole page draws the marks, and what i
   CHECK(cv::countNonZero(writing & (dropped < 128)) >= 0.98 * cv::countNonZero(writing));
 }
 
+TEST_CASE("form: a mark that only the network sees is not drawn") {
+  const cv::Mat clean = filled_page(2, 0);
+  cv::Mat raw = clean.clone();
+  const cv::Rect margin(10, 600, 40, 200);
+  raw(margin) = 0;
+  const cv::Mat scan = degrade(clean, 200, {{{"noise", 5}}, 1});
+  CHECK(cv::countNonZero(restored(scan, raw, {kWholePage})(margin) < 128) == 0);
+}
+
 TEST_CASE("form: noise, shadow and a copier's threshold do not become ink") {
   const cv::Mat clean = filled_page(3, 0);
   const std::vector scans{in_shadow(scan_of(clean, 4)), degrade(clean, 200, {{{"noise", 50}}, 5}),

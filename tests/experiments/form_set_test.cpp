@@ -107,6 +107,7 @@ TEST_CASE("form set: one that memory cannot hold is refused before it is made") 
   const ScratchFolder folder;
   const Config huge = parse_config("data: {kind: form, dpi: 400, count: 100000}", "a.yaml");
   check_refused([&] { load_dataset(huge, folder / "run"); }, {"data.count", "2992.0 GB", "data.dpi"});
+  check_refused([&] { load_dataset(huge, folder / "run", 2); }, {"5984.0 GB", "ranks"});
   CHECK(!fs::exists(folder / "run"));
 }
 
