@@ -4,7 +4,10 @@
 namespace inkmend {
 namespace {
 
-__global__ void __launch_bounds__(kThreads, 2) masked_l1_kernel(const MaskedL1Fwd op) {
+// A kernel for each penalty, so that |a − b| does not hold the registers of sixteen logarithms.
+template <Penalty kPenalty>
+__global__ void __launch_bounds__(kThreads, kPenalty == Penalty::Absolute ? 4 : 2) masked_l1_kernel(MaskedL1Fwd op) {
+  op.in.penalty = kPenalty;
   const int row = block_x();
   float sums[2];
   masked_l1::sum_chunk(op, row / op.chunks, row % op.chunks, thread_index(), kThreads, sums);
@@ -14,7 +17,9 @@ __global__ void __launch_bounds__(kThreads, 2) masked_l1_kernel(const MaskedL1Fw
 }  // namespace
 
 void run(Cuda& gpu, const MaskedL1Fwd& op) {
-  launch(gpu, masked_l1_kernel, {.x = op.in.planes * op.chunks, .shared_floats = 2 * kWarps}, op);
+  const auto kernel = op.in.penalty == Penalty::Absolute ? masked_l1_kernel<Penalty::Absolute>
+                                                         : masked_l1_kernel<Penalty::CrossEntropy>;
+  launch(gpu, kernel, {.x = op.in.planes * op.chunks, .shared_floats = 2 * kWarps}, op);
 }
 
 void run(Cuda& gpu, const MaskedL1Bwd& op) {
