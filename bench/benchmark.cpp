@@ -20,10 +20,15 @@ std::string count_line(const Cells& cells) { return table_line({cells[2], cells[
 
 bool can_run(const Benchmark& benchmark) { return !benchmark.obstacle && !benchmark.lacks_gpu; }
 
+bool answers_to(const Benchmark& benchmark, const std::string& filter) {
+  return std::any_of(benchmark.endings.begin(), benchmark.endings.end(),
+                     [&](const std::string& ending) { return contains(benchmark.name + ending, filter); });
+}
+
 void require_match(const Benchmarks& all, const std::string& filter) {
   const Benchmark* blocked = nullptr;
   for (const Benchmark& benchmark : all) {
-    if (!contains(benchmark.name, filter)) continue;
+    if (!answers_to(benchmark, filter)) continue;
     if (can_run(benchmark)) return;
     if (!blocked) blocked = &benchmark;
   }
@@ -60,7 +65,9 @@ Benchmarks select(const Benchmarks& all, const Options& options) {
   for (const Benchmark& benchmark : all) {
     const bool repeated =
         std::any_of(chosen.begin(), chosen.end(), [&](const Benchmark& b) { return b.name == benchmark.name; });
-    if (options.selects(benchmark.name) && can_run(benchmark) && !repeated) chosen.push_back(benchmark);
+    const bool named = options.filters.empty() || std::any_of(options.filters.begin(), options.filters.end(),
+                                                              std::bind_front(answers_to, std::cref(benchmark)));
+    if (named && can_run(benchmark) && !repeated) chosen.push_back(benchmark);
   }
   return chosen;
 }
@@ -84,7 +91,7 @@ Results run_benchmarks(Device& device, const Benchmarks& chosen, const Options& 
     try {
       const NvtxRange range(benchmark.name);
       for (const Row& row : benchmark.run(timer)) show(table_line(results.rows.emplace_back(row), results.peaks));
-    } catch (const std::runtime_error& error) {
+    } catch (const std::exception& error) {
       results.failures.push_back({benchmark.name, error.what()});
       show(table_line(results.failures.back()));
     }

@@ -25,6 +25,8 @@ struct Benchmark {
   // What it needs and the options do not give it.
   std::optional<std::string> obstacle{};
   bool lacks_gpu = false;
+  // What its rows add to the name. A filter may name a single row.
+  std::vector<std::string> endings{""};
 };
 
 using Benchmarks = std::vector<Benchmark>;

@@ -1,5 +1,6 @@
 #include "bench/comparison.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "bench/table.h"
@@ -7,12 +8,24 @@
 
 namespace inkmend::bench {
 
-const char* verdict(const Timing& before, const Timing& after) {
-  const auto beats = [](const Timing& a, const Timing& b) {
-    return a.upper_quartile < b.lower_quartile && 1.03 * a.median < b.median;
-  };
-  return beats(after, before) ? "faster" : beats(before, after) ? "slower" : "same";
+namespace {
+
+// What the median might have been with the device to itself: at worst, all the waiting fell on half of the samples.
+double undisturbed(const Timing& timing, const Results& run, const Results& other) {
+  const double speed =
+      run.device == other.device ? std::min(1.0, run.peaks.vector_flops / other.peaks.vector_flops) : 1;
+  return timing.median * speed * (1 - timing.waited) / (1 + timing.waited);
 }
+
+const char* verdict(const Timing& fast, const Timing& slow, const Results& fast_run, const Results& slow_run,
+                    const char* change) {
+  // Where a process's pages fall in a CPU's caches, and who shares those, differs from run to run.
+  const double noise = slow_run.device.starts_with("cpu") ? 1.1 : 1.03;
+  if (fast.upper_quartile >= slow.lower_quartile || slow.median <= noise * fast.median) return "same";
+  return undisturbed(slow, slow_run, fast_run) > noise * fast.median ? change : "unclear";
+}
+
+}  // namespace
 
 std::string compare(const Results& before, const Results& after) {
   std::map<std::string, Timing> unmatched;
@@ -27,7 +40,8 @@ std::string compare(const Results& before, const Results& after) {
     const auto earlier = unmatched.extract(row.name);
     if (!earlier || earlier.mapped().median <= 0 || row.timing.median <= 0) continue;
     const double speed_up = earlier.mapped().median / row.timing.median;
-    const char* word = verdict(earlier.mapped(), row.timing);
+    const char* word = speed_up > 1 ? verdict(row.timing, earlier.mapped(), after, before, "faster")
+                                    : verdict(earlier.mapped(), row.timing, before, after, "slower");
     text += table_line({format_time(earlier.mapped().median), format_time(row.timing.median),
                         fmt::format("{:.2f}", speed_up), word, row.name}) +
             "\n";
@@ -37,9 +51,10 @@ std::string compare(const Results& before, const Results& after) {
   if (shared == 0) fail("the two runs have no row of the same name; give both the same FILTER, --shape and --batch");
   for (const Failure& failure : after.failures) text += table_line(failure) + "\n";
   return text + fmt::format(
-                    "{} faster, {} slower, {} the same; the geometric mean speed-up is {:.2f}. Not in both: {} before, "
+                    "{} faster, {} slower, {} the same, {} unclear; the geometric mean speed-up is {:.2f}. Not in "
+                    "both: {} before, "
                     "{} after.\n",
-                    verdicts["faster"], verdicts["slower"], verdicts["same"],
+                    verdicts["faster"], verdicts["slower"], verdicts["same"], verdicts["unclear"],
                     std::exp(log_sum / static_cast<double>(shared)), before.rows.size() - shared,
                     after.rows.size() - shared);
 }

@@ -4,10 +4,8 @@
 
 namespace inkmend::bench {
 
-// "faster" or "slower" only if the middle halves of the samples lie apart, and the medians differ by over 3%.
-const char* verdict(const Timing& before, const Timing& after);
-
-// A table of the rows that both have, and a summary. Throws if there is none.
+// A table of the rows that both have, and a summary. Throws if there is none. A row is "faster" or "slower" only by
+// more than its spread and the device's noise, and is "unclear" if a busy machine could explain that.
 std::string compare(const Results& before, const Results& after);
 
 }  // namespace inkmend::bench

@@ -7,6 +7,7 @@ namespace inkmend::bench {
 namespace {
 
 constexpr double kSeconds = 0.05;
+constexpr const char* kDirections[] = {"/forward", "/backward"};
 
 std::vector<Shape> model_shapes(const CaseRow& row, const Device& device, const Options& options) {
   if (!options.shapes.empty()) return options.shapes;
@@ -22,15 +23,15 @@ std::optional<std::string> obstacle_to(const CaseRow& row, const Shape& s) {
   return row.limits.unmet_by(s);
 }
 
-// A row for each direction that has launches.
-std::vector<Row> rows_of(const std::string& name, const Rig& rig,
+// A row for each direction that has launches and is selected.
+std::vector<Row> rows_of(const std::string& name, const Rig& rig, const Options& options,
                          const std::function<Timing(const std::vector<Launch>&)>& time, const Check& check = {}) {
   std::vector<Row> rows;
   for (const bool backward : {false, true}) {
     const std::vector<Launch> launches = rig.launches(backward);
-    if (launches.empty()) continue;
-    rows.push_back(
-        {name + (backward ? "/backward" : "/forward"), Work::of(launches), time ? time(launches) : Timing{}, check});
+    const std::string row = name + kDirections[backward];
+    if (launches.empty() || !options.selects(row)) continue;
+    rows.push_back({row, Work::of(launches), time ? time(launches) : Timing{}, check});
   }
   return rows;
 }
@@ -41,10 +42,13 @@ Benchmark benchmark_of(const std::string& name, Device& device, const Options& o
     Rig rig(device, build, passes);
     const Check check = check_case(device, rig, reference, passes);
     return rows_of(
-        name, rig, [&](const auto& launches) { return timer.launches(launches, options.seconds.value_or(kSeconds)); },
-        check);
+        name, rig, options,
+        [&](const auto& launches) { return timer.launches(launches, options.seconds.value_or(kSeconds)); }, check);
   };
-  return {name, run, [=, &device] { return rows_of(name, Rig(device, build, passes), {}); }};
+  return {.name = name,
+          .run = run,
+          .count = [=, &device, &options] { return rows_of(name, Rig(device, build, passes), options, {}); },
+          .endings = {kDirections, kDirections + (passes == Passes::Both ? 2 : 1)}};
 }
 
 void add_ladder(Benchmarks& all, Device& device, const Options& options, const CaseRow& shipped) {

@@ -13,6 +13,7 @@ namespace inkmend::bench {
 struct Timing {
   double min = 0, lower_quartile = 0, median = 0, upper_quartile = 0, max = 0;
   int samples = 0;
+  double waited = 0;  // the share of the samples' time for which a thread had no core
 
   static Timing of(std::vector<double> samples);
   double spread() const { return median > 0 ? (upper_quartile - lower_quartile) / median : 0; }

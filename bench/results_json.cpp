@@ -6,7 +6,6 @@
 
 namespace inkmend::bench {
 namespace {
-
 using Json = nlohmann::ordered_json;
 constexpr const char* kFormat = "inkmend-bench";
 constexpr int kFormatVersion = 1;
@@ -50,7 +49,10 @@ Results decode(const Json& json) {
   reader(json)("environment", results.environment);
   reader(json)("cold", results.cold);
   each_peak(results.peaks, reader(json.at("peaks")));
-  for (const Json& row : json.at("rows")) each_field(results.rows.emplace_back(), reader(row));
+  for (const Json& row : json.at("rows")) {
+    each_field(results.rows.emplace_back(), reader(row));
+    results.rows.back().timing.waited = row.value("waited", 0.0);  // which earlier files lack
+  }
   for (const Json& failure : json.at("failures"))
     results.failures.push_back({failure.at("name"), failure.at("reason")});
   return results;
@@ -76,7 +78,8 @@ std::string to_json(const Results& results) {
     Json object;
     each_field(row, writer(object));
     const Shares shares(row, results.peaks);
-    object.update({{"spread", row.timing.spread()},
+    object.update({{"waited", row.timing.waited},
+                   {"spread", row.timing.spread()},
                    {"bandwidth_share", shares.bandwidth},
                    {"arithmetic_share", shares.arithmetic},
                    {"bound", shares.bound()}});

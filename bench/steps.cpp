@@ -75,7 +75,7 @@ ModelSpec shallow(ModelSpec spec) {
 }
 
 PagePool noise_pages(Device& device, const Signature& signature, int patch) {
-  const int side = 2 * patch;
+  const int side = patch + std::min(patch, 256);
   std::array<std::vector<uint8_t>, 4> pixels;
   const auto page = [&](int role, int channels) {
     pixels[role].resize(size_t{1} * side * side * channels);
@@ -104,9 +104,12 @@ std::optional<std::string> patch_obstacle(const ModelSpec& spec, int patch) {
 }
 
 Benchmark step_benchmark(const std::string& name, Device& device, const StepWork& work, const Options& options) {
+  // Its widest tensors are counted in 32 bits, and the pages should not be drawn only to learn that.
+  const bool too_large = int64_t{work.batch} * work.patch * work.patch >= 1 << 26;
   return {.name = name,
           .run = [=, &device, &options](const Timer& timer) { return time_step(name, device, work, options, timer); },
-          .obstacle = patch_obstacle(work.spec, work.patch)};
+          .obstacle =
+              too_large ? "a --batch and --patch of fewer than 2^26 pixels" : patch_obstacle(work.spec, work.patch)};
 }
 
 std::vector<NamedStep> usual_steps(const Device& device, const Options& options) {

@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <fstream>
 
 #include "bench/probes.h"
 #include "bench/rig.h"
@@ -13,6 +15,18 @@ namespace {
 constexpr int kMostRepeats = 64, kMostSamples = 101;
 constexpr double kLeastSampleMs = 0.5;
 static_assert(2 * kMostRepeats * (kMostSamples + 8) < kMostRuns);
+
+// For how long this process's threads have been ready to run and had no core. Other programs can slow every sample of
+// a row alike, which the spread does not show.
+double waiting_ms() {
+  double nanoseconds = 0;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+    double running = 0, waiting = 0;
+    std::ifstream(thread.path() / "schedstat") >> running >> waiting;
+    nanoseconds += waiting;
+  }
+  return nanoseconds / 1e6;
+}
 
 }  // namespace
 
@@ -74,6 +88,7 @@ Timing Timer::sample(const std::function<void()>& work, int runs_in_work, bool q
     const size_t least = spent_ms > 3000 ? 3 : 5;
     return samples.size() >= kMostSamples || (samples.size() >= least && spent_ms >= 1000 * seconds);
   };
+  const double waited_before = waiting_ms();
   while (!enough()) {
     // Either keeps a GPU busy while the host queues the sample, so that the host's delay is not timed.
     if (sweep_) {
@@ -85,7 +100,10 @@ Timing Timer::sample(const std::function<void()>& work, int runs_in_work, bool q
     spent_ms += ms;
     samples.push_back(ms / runs_in_work);
   }
-  return Timing::of(std::move(samples));
+  Timing timing = Timing::of(std::move(samples));
+  if (device_.kind() == DeviceKind::Cpu && spent_ms > 0)
+    timing.waited = std::clamp((waiting_ms() - waited_before) / spent_ms, 0.0, 1.0);
+  return timing;
 }
 
 }  // namespace inkmend::bench

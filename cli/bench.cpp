@@ -68,6 +68,11 @@ class Bench : public Command {
       fail("--list goes with none of --json, --html, --compare and --load");
     // It is written last, and a mistake should not cost the run.
     if (std::filesystem::is_directory(html_)) fail("{}: is a folder; give --html a file's name", html_);
+    for (const std::string& results : {load_, compare_}) {
+      std::error_code missing;
+      if (std::filesystem::equivalent(html_, results, missing))
+        fail("{}: holds the results; give --html another name", html_);
+    }
   }
 
   void run() override {

@@ -1,6 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <filesystem>
 #include <set>
+#include <thread>
 
 #include "autograd/stroke_ops.h"
 #include "bench/cases.h"
@@ -9,11 +11,9 @@
 #include "bench/profile.h"
 #include "bench/results_json.h"
 #include "bench/steps.h"
-#include "kernels/core/error.h"
 
 namespace inkmend::bench {
 namespace {
-
 using doctest::Approx;
 using doctest::Contains;
 
@@ -99,7 +99,7 @@ TEST_CASE("a wrong result or gradient is refused before it is timed") {
 
 TEST_CASE("a run goes on past a failed benchmark, and then fails") {
   Device cpu(DeviceKind::Cpu, DType::F32);
-  const Benchmarks both{{"bad", [](const Timer&) -> std::vector<Row> { fail("it is wrong"); }},
+  const Benchmarks both{{"bad", [](const Timer&) -> std::vector<Row> { throw std::length_error("it is wrong"); }},
                         {"good", [](const Timer&) {
                            return std::vector{Row{"good", {}}};
                          }}};
@@ -116,6 +116,18 @@ TEST_CASE("a timer warms up, takes five samples at least, and repeats nothing in
   CHECK(runs == 2 + 5);
   CHECK(Timer(cpu, false).launches(counting, 1e6).samples == 101);
   CHECK(runs < kMostRuns);
+}
+
+TEST_CASE("a timer notices that there are more threads than cores" *
+          doctest::skip(!std::filesystem::exists("/proc/self/schedstat"))) {
+  Device cpu(DeviceKind::Cpu, DType::F32);
+  std::vector<std::jthread> rivals;
+  for (unsigned i = 0; i <= std::thread::hardware_concurrency(); ++i) {
+    rivals.emplace_back([](const std::stop_token& stop) {
+      while (!stop.stop_requested()) std::this_thread::yield();
+    });
+  }
+  CHECK(Timer(cpu, false).blocking([] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); }, 0).waited > 0);
 }
 
 TEST_CASE("backward launches carry their layer's name, recomputed or not") {
@@ -161,21 +173,42 @@ TEST_CASE("results survive JSON, and other text is refused by name") {
     return std::string(text).replace(text.find(part), part.size(), other);
   };
   CHECK_THROWS_WITH(results_from_json(with("version\": 1", "version\": 2"), "a.json"), Contains("upgrade"));
+  CHECK(results_from_json(with("waited", "x"), "a.json").rows.size() == 2);
   for (const std::string& bad :
        {text.substr(0, 300), std::string("[]"), with("median_ms", "x"), with("1000000000.0", "0")}) {
     CHECK_THROWS_WITH(results_from_json(bad, "a.json"), Contains("a.json: cut short"));
   }
 }
 
-TEST_CASE("a comparison calls nothing a change that lies within the spread") {
-  CHECK(verdict(Timing::of({8, 10, 12}), Timing::of({7, 9, 11})) == std::string("same"));
-  CHECK(verdict(Timing::of({100}), Timing::of({99})) == std::string("same"));
-  CHECK(verdict(Timing::of({8, 10, 12}), Timing::of({12, 13, 14})) == std::string("slower"));
+TEST_CASE("a comparison calls nothing a change that the spread or a busy machine explains") {
+  // The last word but one of the only row.
+  const auto verdict = [](const Results& before, const Results& after) {
+    const std::string text = compare(before, after);
+    const size_t end = text.find("  row\n"), start = text.rfind(' ', end - 1) + 1;
+    return text.substr(start, end - start);
+  };
+  const auto run = [](const char* device, std::vector<double> samples, double waited = 0, double peak = 100) {
+    Results results{.device = device, .peaks = {1, 1, peak}, .rows = {{"row", {}, Timing::of(std::move(samples))}}};
+    results.rows[0].timing.waited = waited;
+    return results_from_json(to_json(results), "a.json");
+  };
+  CHECK(verdict(run("cuda", {8, 10, 12}), run("cuda", {7, 9, 11})) == "same");
+  CHECK(verdict(run("cuda", {100}), run("cuda", {99})) == "same");
+  CHECK(verdict(run("cuda", {8, 10, 12}), run("cuda", {12, 13, 14})) == "slower");
+  CHECK(verdict(run("cuda", {107}), run("cuda", {100})) == "faster");
+  CHECK(verdict(run("cpu", {107}), run("cpu", {100})) == "same");
+  // The machine was busy for one row, or for a whole run; or it was another machine.
+  CHECK(verdict(run("cpu", {130}, 0.2), run("cpu", {100})) == "unclear");
+  CHECK(verdict(run("cpu", {100}), run("cpu", {130}, 0, 75)) == "unclear");
+  CHECK(verdict(run("cpu", {130}), run("cpu", {100}, 0.2)) == "faster");
+  CHECK(verdict(run("cpu", {200}, 0.2), run("cpu", {100})) == "faster");
+  CHECK(verdict(run("cpu", {200}), run("cuda", {100}, 0, 9000)) == "faster");
   Results after = made_up_results();
   after.rows[0].timing = Timing::of({1});
   after.rows.push_back({"new", {}, Timing::of({1})});
   CHECK(compare(made_up_results(), after)
-            .ends_with("1 faster, 0 slower, 1 the same; the geometric mean speed-up is 2.00. Not in both: 0 before, 1 "
+            .ends_with("1 faster, 0 slower, 1 the same, 0 unclear; the geometric mean speed-up is 2.00. Not in both: 0 "
+                       "before, 1 "
                        "after.\n"));
   CHECK_THROWS_WITH(compare(after, {}), Contains("no row of the same name"));
 }

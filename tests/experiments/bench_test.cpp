@@ -24,11 +24,18 @@ TEST_CASE("bench times a kernel, a step and a page; its file then gives a table,
   CHECK(count_of(content_of(page), "http") == 0);
   check_mentions(run_ok({"bench", "ssim", "--load", saved, "--compare", saved}).out,
                  {"0 faster, 0 slower, 2 the same"});
+  for (const char* option : {"--load", "--compare"})
+    check_mentions(refusal({"bench", "ssim", option, saved, "--html", saved}), {"another name"});
+  CHECK(content_of(saved) == json);
 }
 
 TEST_CASE("bench lists counts without running, and refuses what it cannot run") {
   check_mentions(run_ok({"bench", "--list", "--shape", "8x2048x2048x1", "masked_l1", "step/"}).out,
                  {"kernel/masked_l1/8x2048x2048x1/forward", " 403 ", "step/docrestormer/"});
+  const std::string one_row = run_ok({"bench", "--list", "--shape", "1x16x16x1", "kernel/ssim/1x16x16x1/backward"}).out;
+  CHECK(count_of(one_row, "kernel/") == 1);
+  check_mentions(one_row, {"/backward"});
+  check_mentions(refusal({"bench", "step/hybrid", "--batch", "16384", "--patch", "8192"}), {"2^26"});
   check_mentions(refusal({"bench", "nothing"}), {"nothing", "--list"});
   check_mentions(refusal({"bench", "group_norm", "--shape", "1x4x4x12"}), {"multiple of 8"});
   check_mentions(refusal({"bench", "ssim", "--shape", "1x10x40x1"}), {"at least 11"});
