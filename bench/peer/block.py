@@ -13,6 +13,7 @@ class BlockOptions:
     multiscale: bool = False
     merged: bool = False  # sum the branches' weights and filter once: the same function, in fewer passes
     channels_last: bool = False
+    padded: bool = False  # round the feed-forward width up to what tensor cores want
 
     @property
     def layout(self) -> torch.memory_format:
@@ -73,7 +74,11 @@ class Attention(nn.Module):
         parts = self.mix_pixels(self.qkv(x)).chunk(3, dim=1)
         batch, width, rows, columns = parts[0].shape
         q, k, v = (part.reshape(batch, self.heads, -1, rows * columns) for part in parts)
-        scores = functional.normalize(q, dim=-1) @ functional.normalize(k, dim=-1).mT
+        if self.options.merged:  # dividing the small matrix stores no normalised q and k
+            norm_q, norm_k = (torch.linalg.vector_norm(part, dim=-1, keepdim=True).clamp(min=1e-12) for part in (q, k))
+            scores = (q @ k.mT) / norm_q / norm_k.mT
+        else:
+            scores = functional.normalize(q, dim=-1) @ functional.normalize(k, dim=-1).mT
         weights = (scores * self.temperature).softmax(dim=-1)
         if gate is not None:
             weights = weights * gate[:, :, None, None]
@@ -85,12 +90,24 @@ class Attention(nn.Module):
         return projected
 
 
+def pad_hidden_channels(_: nn.Module, tensors: dict[str, Tensor], prefix: str, *__: object) -> None:
+    """Zeros after each half of a feed-forward network's channels leave its function the same."""
+    for name in [name for name in tensors if name.startswith(prefix)]:
+        is_output = "project_out" in name
+        weight = tensors[name] if is_output else torch.unflatten(tensors[name], 0, (2, -1))
+        padded = functional.pad(weight, (0, 0) * (weight.dim() - 2) + (0, -weight.shape[1] % 8))
+        tensors[name] = padded if is_output else padded.flatten(0, 1)
+
+
 class FeedForward(nn.Module):
     """The gated feed-forward network (GDFN)."""
 
     def __init__(self, width: int, options: BlockOptions) -> None:
         super().__init__()
         hidden = width * 266 // 100
+        if options.padded:
+            hidden += -hidden % 8
+            self.register_load_state_dict_pre_hook(pad_hidden_channels)  # type: ignore[no-untyped-call]
         self.options = options
         self.project_in = conv(width, 2 * hidden, 1)
         self.dwconv = depthwise(2 * hidden, 3, 3)

@@ -46,6 +46,14 @@ def check_step(verdicts: Verdicts, spec: ModelSpec, path: Path, *, merged: bool,
     verdicts.at_most(case, "parameters without a gradient", len(method.network.state_dict()) - len(errors), 0)
 
 
+def check_padding(verdicts: Verdicts, spec: ModelSpec, path: Path) -> None:
+    golden = load_file(path)
+    method = Method(spec, padded=True)
+    method.network.load_state_dict({k.removeprefix("param."): v for k, v in golden.items() if k.startswith("param.")})
+    output = method.predict(golden["degraded"])[0].detach()
+    verdicts.at_most(path.stem + "+padded", "output error", float((output - golden["output"]).abs().max()), 1e-5)
+
+
 def check_sampled_deformation(verdicts: Verdicts) -> None:
     torch.manual_seed(1)
     inputs = [torch.randn(shape, requires_grad=True) for shape in [(2, 4, 7, 9), (2, 18, 7, 9), (4, 4, 3, 3)]]
@@ -65,6 +73,8 @@ def check_golden(folder: Path) -> bool:
             raise PeerError(f"{path} is missing; name the folder of reference steps")
         for merged, channels_last in product({False, spec.has_branches}, (True, False)):
             check_step(verdicts, spec, path, merged=merged, channels_last=channels_last)
+        if spec.name == "restormer":
+            check_padding(verdicts, spec, path)
     check_sampled_deformation(verdicts)
     for name, assignments, expected in PARAMETER_COUNTS:
         with torch.device("meta"):

@@ -29,14 +29,21 @@ class Method(nn.Module):
     """Gives a batch's loss. `network.state_dict()` has the names of the model file."""
 
     def __init__(
-        self, spec: ModelSpec, *, bf16: bool = False, merged: bool = False, channels_last: bool = False
+        self,
+        spec: ModelSpec,
+        *,
+        bf16: bool = False,
+        merged: bool = False,
+        channels_last: bool = False,
+        padded: bool = False,
     ) -> None:
         super().__init__()
         self.bf16 = bf16
+        self.stroke_loss = stroke_loss  # which a caller may compile
         self.options = BlockOptions(channels_last=channels_last)
         self.network: UNet | Restormer
         if spec.name == "restormer":
-            self.options = BlockOptions(spec["directional"], spec["multiscale"], merged, channels_last)
+            self.options = BlockOptions(spec["directional"], spec["multiscale"], merged, channels_last, padded)
             self.network = Restormer(spec, self.options)
         else:
             self.network = UNet(2 if spec.name == "hybrid" else spec["in_channels"], spec["width"], spec["depth"])
@@ -54,5 +61,5 @@ class Method(nn.Module):
         if batch.template is not None and batch.mask is not None:
             return hybrid_loss(restored, batch.clean, batch.template, batch.mask)
         if prior_logits is not None:
-            return stroke_loss(restored, batch.clean, prior_logits)
+            return self.stroke_loss(restored, batch.clean, prior_logits)
         return functional.l1_loss(restored, batch.clean)

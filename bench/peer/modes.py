@@ -10,10 +10,11 @@ BASES = {
     "autotune": "the same with max-autotune, which takes several times as long to compile",
 }
 FLAGS = {
-    "merged": "DocRestormer's depthwise branches summed into one filter",
+    "merged": "DocRestormer's depthwise branches summed into one filter, and q and k normalised in their product",
+    "padded": "Restormer's feed-forward widths rounded up to multiples of 8, as ours are",
     "nchw": "PyTorch's default layout in place of channels-last",
     "fp32": "no bf16 autocast",
-    "all": "also compile Restormer's stroke network, adapters and deformable layer",
+    "all": "also compile Restormer's stroke network, adapters, deformable layer and loss",
 }
 
 
@@ -44,6 +45,9 @@ def default_modes(spec: ModelSpec, device: str) -> list[Mode]:
     names = ["eager", "compile"] if device == "cuda" else ["eager", "eager+fp32"]
     if spec.has_branches:
         names.append("compile+merged" if device == "cuda" else "eager+merged")
+    if spec.name == "restormer" and device == "cuda":
+        # Odd widths keep bf16 off the tensor cores' fast paths.
+        names = [*(f"{name}+padded" for name in names), *(f"{name}+padded+all" for name in names[1:])]
     # Inductor chooses the layout of the U-Net's convolutions itself.
     names += [f"{name}+nchw" for name in names if spec.name == "restormer" or name != "compile"]
     return [Mode(name) for name in names]

@@ -33,7 +33,13 @@ def random_batch(work: Workload) -> Batch:
 
 
 def make_method(spec: ModelSpec, mode: Mode) -> Method:
-    return Method(spec, bf16="fp32" not in mode, merged="merged" in mode, channels_last="nchw" not in mode)
+    return Method(
+        spec,
+        bf16="fp32" not in mode,
+        merged="merged" in mode,
+        channels_last="nchw" not in mode,
+        padded="padded" in mode,
+    )
 
 
 def compile_module(module: nn.Module, mode: Mode) -> None:
@@ -46,6 +52,7 @@ def compile_method(method: Method, mode: Mode, *, with_loss: bool = True) -> Non
     if isinstance(network, Restormer):
         parts = [module for module in network.modules() if isinstance(module, Block)]
         if "all" in mode:
+            method.stroke_loss = torch.compile(method.stroke_loss, fullgraph=True, dynamic=False)
             others = (network.stroke, network.dcle, *network.adapter.values())
             parts += [part for part in others if part is not None and not isinstance(part, nn.Identity)]
     for part in parts:
