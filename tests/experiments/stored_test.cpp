@@ -4,6 +4,7 @@
 #include "data/forms/synthesis/form_file.h"
 #include "data/manuscript_file.h"
 #include "data/page_writer.h"
+#include "experiments/restoration/form_choice.h"
 #include "experiments/training/checkpoint.h"
 #include "tests/experiments/support.h"
 
@@ -55,6 +56,22 @@ TEST_CASE("stored: a set of forms of format 1, whose training document did not a
   // As h5py and NumPy add them up.
   CHECK(cv::sum(pair.clean)[0] == 7885724);
   CHECK(cv::sum(pair.degraded)[0] == 7903303);
+}
+
+TEST_CASE("stored: a model file of format 1 that carries a form, and restores a scan of it") {
+  const Form form = open_form({stored("form-model-1.safetensors")});
+  CHECK(form.dpi == 100);
+  cv::Mat scan = form.pages.at(0).blank.clone();
+  REQUIRE(scan.size() == cv::Size(520, 340));
+  const cv::Rect stroke(200, 312, 60, 2);
+  scan(stroke) = 20;
+
+  const ScratchFolder folder;
+  write_png(folder / "a.png", 0.8 * scan);
+  run_ok({"restore", folder / "a.png", "--model", stored("form-model-1.safetensors"), "--out", folder / "out"});
+  const cv::Mat restored = read_page(folder / "out/a.png", Colour::kGrey).pixels;
+  CHECK(cv::PSNR(restored, scan) > cv::PSNR(0.8 * scan, scan) + 6);
+  CHECK(cv::mean(restored(stroke))[0] < 100);
 }
 
 }  // namespace
