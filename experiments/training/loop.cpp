@@ -68,6 +68,7 @@ Checkpoint TrainingLoop::run(const std::filesystem::path& folder, const std::str
     } catch (const std::runtime_error& error) {
       if (!group_.leads()) throw;
       saver_.wait();
+      if (saved_step_ == 0) throw;
       fail("{}\n{} still holds step {}.", error.what(), file_.string(), saved_step_);
     }
     current_.seconds = earlier_seconds + since_start.seconds();
@@ -100,7 +101,6 @@ void TrainingLoop::start_from_checkpoint(const std::string& run_id) {
   const std::string here = model_.device().description();
   if (!leaders_choice(group_, std::filesystem::exists(file_))) {
     current_ = {.run_id = run_id, .computed_on = here};
-    if (group_.leads()) save();
     return;
   }
   current_ = read_checkpoint(file_);

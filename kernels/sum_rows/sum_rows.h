@@ -25,7 +25,7 @@ struct SumChannels {
   int chunks;   // of each image
   float* sums;  // [images × chunks, channels]
 
-  Cost cost() const { return {shape.size() * size_of(type)}; }
+  Cost cost() const { return {shape.size() * size_of(type) + int64_t{4} * shape.n * chunks * shape.c}; }
   constexpr Range pixels(int row) const {
     const Range part = part_of(shape.area(), chunks, row % chunks);
     return {row / chunks * shape.area() + part.begin, row / chunks * shape.area() + part.end};

@@ -11,7 +11,6 @@
 #include "kernels/layer_norm/layer_norm.h"
 #include "kernels/layout/layout.h"
 #include "kernels/pixel_shuffle/pixel_shuffle.h"
-#include "kernels/sum_rows/sum_rows.h"
 #include "nn/network.h"
 #include "tests/engine/support/pages.h"
 
@@ -91,8 +90,6 @@ int64_t bytes_skipped(const Launch& launch) {
     skipped += op.splits * off_diagonal(op.state) + op.chunks * op.state.row_bytes();  // the last is the squares of v
   }));
   when(std::function([&](const AttentionBwd& op) { skipped += off_diagonal(op.state); }));
-  // Not a gap but an omission: SumChannels::cost() leaves out its rows of sums. Remove this line with it.
-  when(std::function([&](const SumChannels& op) { skipped += 4 * op.shape.n * op.chunks * op.shape.c; }));
   return skipped;
 }
 
