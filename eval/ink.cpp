@@ -3,6 +3,7 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "data/grey_levels.h"
 #include "data/page_reader.h"
 
 namespace inkmend {
@@ -96,11 +97,7 @@ std::optional<double> share_found(const InkMasks& ink, const cv::Mat& among) {
   return cv::countNonZero(ink.found & among) / count;
 }
 
-std::optional<double> false_ink(const InkMasks& ink) {
-  cv::Mat near_ink;
-  cv::dilate(ink.truth, near_ink, cv::Mat::ones(5, 5, CV_8U));
-  return share_found(ink, ~near_ink);
-}
+std::optional<double> false_ink(const InkMasks& ink) { return share_found(ink, ~grown(ink.truth, 2)); }
 
 std::optional<double> drd(const InkMasks& ink) {
   Weights weights;

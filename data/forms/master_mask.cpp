@@ -58,7 +58,7 @@ PrintedPage find_print(const cv::Mat& grey, double dpi) {
   PrintedPage page;
   grey.convertTo(page.blank, CV_8U, paper > kDarkestTint ? 255.0 / paper : 1);
   const cv::Mat dark = page.blank < kDarkestTint;
-  cv::dilate((depth > kLeastContrast + 2 * grain) | dark | lettering_on(dark, dpi), page.structure, {});
+  page.structure = grown((depth > kLeastContrast + 2 * grain) | dark | lettering_on(dark, dpi), 1);
   return page;
 }
 

@@ -53,7 +53,7 @@ cv::Mat light_on_dark(const cv::Mat& blank, const Flattened& flattened) {
   constexpr double kSpeck = 1, kReach = 15;
   const double scale = flattened.scale;
   // Within an area too large for any paper to be near, the scan's light is not known.
-  const cv::Mat solid = solid_print(blank, scale) & (without_marks(flattened.tint, scale) > kLight);
+  const cv::Mat solid = solid_print(blank, scale) & (flattened.around > kLight);
   return grown(solid & (shrunk(flattened.plain, kSpeck * scale) > kLight), kReach * scale);
 }
 

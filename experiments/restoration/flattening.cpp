@@ -27,16 +27,15 @@ cv::Mat paper_of(const cv::Mat& scan, double scale) {
 
 }  // namespace
 
-cv::Mat without_marks(const cv::Mat& page, double scale) { return without_strokes(page, kWidestMark * scale); }
-
 Flattened::Flattened(const cv::Mat& aligned, const cv::Mat& blank, double dpi)
     : scale(dpi / 200),
       tint(without_strokes(blank, kWidestStroke * scale)),
+      around(without_strokes(tint, kWidestMark * scale)),
       ground(shrunk(without_strokes(blank, kWidestPrint * scale), kBlur * scale)),
       paper(paper_of(aligned, scale)) {
   cv::divide(aligned, paper, scan, kFlatPaper);
   cv::Mat white;  // how untinted paper would look at each place
-  cv::divide(without_marks(paper, scale), cv::max(without_marks(tint, scale), 1), white, 255);
+  cv::divide(without_strokes(paper, kWidestMark * scale), cv::max(around, 1), white, 255);
   cv::divide(aligned, white, plain, 255);
   cv::divide(paper, white, shade, 255);
   cv::divide(shade, cv::max(ground, 1), shade, 255);

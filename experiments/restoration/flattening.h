@@ -7,9 +7,6 @@ namespace inkmend {
 // Bare paper in a flattened image. Below white, so that noise is not clipped.
 inline constexpr int kFlatPaper = 200;
 
-// The paper around whatever is dark and at most as broad as a large stamp.
-cv::Mat without_marks(const cv::Mat& page, double scale);
-
 // 8-bit grey images of one size.
 struct Flattened {
   Flattened(const cv::Mat& aligned, const cv::Mat& blank, double dpi);
@@ -19,13 +16,13 @@ struct Flattened {
 
   double scale;    // of lengths, which the code that finds ink gives in pixels at 200 dpi
   cv::Mat tint;    // the blank's paper, without its print
-  cv::Mat ground;  // the same with its narrow cells too, and each tint spread as far as a scan would blur it
+  cv::Mat around;  // the same without anything dark that is at most as broad as a large stamp
+  cv::Mat ground;  // `tint` with its narrow cells too, and each tint spread as far as a scan would blur it
   cv::Mat paper;   // the scan without its strokes
   cv::Mat scan;    // with its paper, tinted or not, at kFlatPaper
   cv::Mat plain;   // with white paper, but its tints, bars and broad marks as they are
-  cv::Mat
-      shade;  // `paper` as a share of the paper farther around, tints apart: below 255 in small shadows and broad marks
-  double level;  // of the scan's white paper, lifted if that is dim
+  cv::Mat shade;   // `paper` over that farther around, tints apart: below 255 in small shadows and broad marks
+  double level;    // of the scan's white paper, lifted if that is dim
 };
 
 }  // namespace inkmend
