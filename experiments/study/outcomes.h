@@ -1,0 +1,31 @@
+// What a study's runs have reached so far, which is all that its report is made of.
+#pragma once
+#include "experiments/results.h"
+#include "experiments/study/study.h"
+#include "experiments/training/history.h"
+#include "experiments/training/run_record.h"
+
+namespace inkmend {
+
+enum class RunState { kMissing, kFailed, kFinished };
+
+struct Outcome {
+  uint64_t seed = 0;
+  RunState state = RunState::kMissing;
+  // Equal runs share one: so do all seeds of a method that is not trained. Once finished, it holds restored/NAME.png
+  // for each test page, and gallery/STEM.png for the study's gallery if this is the first seed.
+  std::filesystem::path folder{};
+  std::string failure{};  // the run's last words
+
+  // Only once finished.
+  Results results{};
+  History history{};  // empty for a method that is not trained
+  RunRecord record{};
+};
+
+struct Outcomes {
+  Study study;
+  std::vector<std::vector<Outcome>> runs{};  // by variant, then by seed, in the study's order
+};
+
+}  // namespace inkmend
