@@ -7,6 +7,7 @@ inkmend_layer(experiments
   config/config.cpp config/entries.cpp config/reader.cpp
   ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp
   ranks/shares.cpp ranks/watchdog.cpp
+  report/csv.cpp report/plot_marks.cpp report/ruler.cpp report/text.cpp
   report/html.cpp report/plot.cpp report/run_report.cpp
   restoration/output_plan.cpp restoration/restore_files.cpp restoration/restorer.cpp restoration/tiler.cpp
   restoration/broad_marks.cpp restoration/parts.cpp
@@ -15,6 +16,7 @@ inkmend_layer(experiments
   training/checkpoint.cpp training/fingerprint.cpp training/history.cpp training/loop.cpp training/metrics_log.cpp
   training/run.cpp training/run_folder.cpp training/run_record.cpp training/stop_signals.cpp training/tensorboard.cpp
   training/pooling.cpp training/testing.cpp)
+target_link_libraries(inkmend_experiments PRIVATE PkgConfig::GLIB)
 target_include_directories(inkmend_experiments SYSTEM PRIVATE ${BOOST_CRC_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(inkmend_experiments
   PUBLIC inkmend_nn inkmend_data inkmend_eval

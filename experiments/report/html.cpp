@@ -4,6 +4,7 @@
 #include <yaml-cpp/binary.h>
 
 #include "data/page_writer.h"
+#include "experiments/report/text.h"
 #include "experiments/stored_file.h"
 
 namespace inkmend {
@@ -20,7 +21,7 @@ small, figcaption { color: #5b6575; font-size: 13px; display: block }
 .row { display: flex; gap: 10px }
 .row > * { flex: 1; min-width: 0; margin: 0 }
 img { width: 100%; max-height: 420px; object-fit: contain; object-position: left; outline: 1px solid #d8dde5 }
-svg { max-width: 760px; width: 100% }
+:not(svg) > svg { max-width: 760px; width: 100%; height: auto }
 pre { background: #f5f7fa; padding: 1em; overflow-x: auto }
 summary { cursor: pointer; margin-top: 1em }
 )";
@@ -29,7 +30,7 @@ summary { cursor: pointer; margin-top: 1em }
 
 std::string escape_html(std::string_view text) {
   std::string html;
-  for (const char letter : text) {
+  for (const char letter : printable(text)) {
     switch (letter) {
       case '&': html += "&amp;"; break;
       case '<': html += "&lt;"; break;

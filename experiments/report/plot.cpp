@@ -3,101 +3,119 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
 #include "experiments/report/html.h"
+#include "experiments/report/plot_marks.h"
+#include "experiments/report/text.h"
 
 namespace inkmend {
 namespace {
 
-constexpr double kWidth = 760, kHeight = 340, kLeft = 72, kRight = kWidth - 24, kTop = 30, kBottom = kHeight - 46;
-constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7"};  // told apart by the colour-blind too
+constexpr double kWidth = 760, kFrameHeight = 270, kLineHeight = 19, kKeyWidth = 30;
+constexpr size_t kLongestTick = 36, kLongestLine = 92;  // letters
 
-struct Frame {
-  double x_high = 1, y_low = HUGE_VAL, y_high = 0;
+double width_of(std::string_view text, size_t longest) {
+  return kLetterWidth * static_cast<double>(std::min(text_width(text), longest));
+}
 
-  double across(double x) const { return kLeft + (kRight - kLeft) * x / x_high; }
-  double down(double y) const { return kBottom - (kBottom - kTop) * std::log(y / y_low) / std::log(y_high / y_low); }
-};
+double widest(const std::vector<Tick>& ticks) {
+  double width = 0;
+  for (const Tick& tick : ticks) width = std::max(width, width_of(tick.label, kLongestTick));
+  return width;
+}
 
-Frame frame_around(std::span<const Curve> curves) {
-  Frame frame;
-  for (const Curve& curve : curves) {
-    for (const auto [x, y] : curve.points) {
-      if (y > 0) frame = {std::max(frame.x_high, x), std::min(frame.y_low, y), std::max(frame.y_high, y)};
+Frame frame_of(const Plot& plot) {
+  std::vector<double> xs, ys;
+  std::vector<double>& measured = plot.y.scale == Scale::kCategories ? xs : ys;
+  for (const Series& series : plot.series) {
+    const double half_bar = series.mark == Mark::kBars ? bar_width(series) / 2 : 0;
+    if (series.mark == Mark::kBars) ys.push_back(0);
+    for (const PlotPoint& point : series.points) {
+      xs.insert(xs.end(), {point.x - half_bar, point.x + half_bar});
+      ys.push_back(point.y);
+      measured.insert(measured.end(), {point.low, point.high});
     }
   }
-  if (frame.y_high == 0) frame.y_low = frame.y_high = 1;
-  return {frame.x_high, frame.y_low / 1.1, frame.y_high * 1.1};
+  for (const Level& level : plot.levels) measured.push_back(level.value);
+  Frame frame{plot, Ruler(plot.x, xs), Ruler(plot.y, ys)};
+  frame.left = std::max(48.0, widest(frame.y.ticks()) + 16);
+  frame.right = kWidth - 28;
+  frame.top = (plot.title.empty() ? 0 : 24) + (plot.y.label.empty() ? 10 : 28);
+  frame.bottom =
+      frame.top + (frame.lies_down() ? 24 * static_cast<double>(plot.y.categories.size()) + 8 : kFrameHeight);
+  return frame;
 }
 
-// Multiples of 1, 2 or 5 times a power of ten.
-std::vector<double> linear_ticks(double low, double high, double least_step) {
-  const double rough = std::max((high - low) / 8, least_step), power = std::pow(10, std::floor(std::log10(rough)));
-  const double step = power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
-  std::vector<double> ticks;
-  for (int64_t i = std::llround(std::ceil(low / step)); static_cast<double>(i) * step <= high; ++i) {
-    ticks.push_back(static_cast<double>(i) * step);
-  }
-  return ticks;
-}
-
-std::vector<double> log_ticks(double low, double high) {
-  if (high / low < 8) return linear_ticks(low, high, 0);
-  std::vector<double> ticks;
-  for (int exponent = static_cast<int>(std::floor(std::log10(low))); exponent <= std::log10(high); ++exponent) {
-    for (const int digit : {1, 2, 5}) {
-      const double tick = digit * std::pow(10, exponent);
-      if (tick >= low && tick <= high && (digit == 1 || high / low < 1e4)) ticks.push_back(tick);
-    }
-  }
-  return ticks;
-}
-
-std::string label(double x, double y, std::string_view anchor, std::string_view text,
-                  std::string_view colour = "#5b6575") {
-  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\" fill=\"{}\">{}</text>\n", x, y, anchor, colour,
-                     escape_html(text));
-}
-
-std::string grid(const Frame& frame) {
+// Grid and labels. Names that are too long to stand side by side are slanted. `end` moves below them.
+std::string draw_axes(const Frame& frame, double& end) {
   std::string lines, labels;
-  for (const double x : linear_ticks(0, frame.x_high, 1)) {
-    lines += fmt::format("M{:.1f} {}V{}", frame.across(x), kTop, kBottom);
-    labels += label(frame.across(x), kBottom + 18, "middle", fmt::format("{:.0f}", x));
+  for (const Tick& tick : frame.y.ticks()) {
+    lines += fmt::format("M{:.1f} {:.1f}H{}", frame.left, frame.down(tick.value), frame.right);
+    labels += svg_text(frame.left - 8, frame.down(tick.value) + 4, "end", shortened(tick.label, kLongestTick));
   }
-  for (const double y : log_ticks(frame.y_low, frame.y_high)) {
-    lines += fmt::format("M{} {:.1f}H{}", kLeft, frame.down(y), kRight);
-    labels += label(kLeft - 8, frame.down(y) + 4, "end", fmt::format("{:.3g}", y));
+  const std::vector<Tick> ticks = frame.x.ticks();
+  const double room = (frame.right - frame.left) / static_cast<double>(std::max<size_t>(1, ticks.size()));
+  const bool slanted = widest(ticks) + 4 > room;
+  for (size_t i = 0; i < ticks.size(); i += static_cast<size_t>(std::ceil(16 / room))) {
+    const double x = frame.across(ticks[i].value), y = frame.bottom + 17;
+    lines += fmt::format("M{:.1f} {}V{}", x, frame.top, frame.bottom);
+    labels += svg_text(x, y, slanted ? "end" : "middle", shortened(ticks[i].label, kLongestTick),
+                       slanted ? fmt::format(R"svg( transform="rotate(-60 {:.1f} {})")svg", x, y - 4) : "");
   }
+  end = frame.bottom + 38 + (slanted ? std::ceil(0.87 * widest(ticks)) : 0);
+  labels += svg_text((frame.left + frame.right) / 2, end, "middle", shortened(frame.plot.x.label, kLongestLine));
+  labels += svg_text(8, frame.top - 11, "start", shortened(frame.plot.y.label, kLongestLine));
   return fmt::format("<path d=\"{}\" stroke=\"#e3e7ed\"/>\n{}", lines, labels);
 }
 
-std::string trace(const Curve& curve, const Frame& frame, std::string_view colour) {
-  std::string points, dots;
-  for (const auto [x, y] : curve.points) {
-    if (y <= 0) continue;
-    points += fmt::format("{:.1f},{:.1f} ", frame.across(x), frame.down(y));
-    dots += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="3" fill="{}"/>)", frame.across(x), frame.down(y), colour);
+std::string draw_level(const Frame& frame, const Level& level) {
+  if (!(frame.lies_down() ? frame.x : frame.y).can_show(level.value)) return "";
+  const double x = frame.lies_down() ? frame.across(level.value) : frame.right;
+  const double y = frame.lies_down() ? frame.bottom : frame.down(level.value);
+  return fmt::format("<path d=\"M{:.1f} {:.1f}{}\" stroke=\"#6b7483\" stroke-dasharray=\"4 4\"/>\n", x, y,
+                     frame.lies_down() ? fmt::format("V{}", frame.top) : fmt::format("H{:.1f}", frame.left)) +
+         svg_text(x - 4, y - 4, "end", shortened(level.label, kLongestTick), R"( font-size="12")");
+}
+
+// Below the plot, in as many columns as the longest name allows. `end` moves below it.
+std::string draw_legend(const Plot& plot, double& end) {
+  double column = 0;
+  for (const Series& series : plot.series) column = std::max(column, width_of(series.label, kLongestLine));
+  column += kKeyWidth + 20;
+  const int columns = std::max(1, static_cast<int>((kWidth - 24) / column));
+  std::string svg;
+  int place = 0;
+  for (size_t i = 0; i < plot.series.size(); ++i) {
+    if (plot.series[i].label.empty()) continue;
+    if (place % columns == 0) end += place == 0 ? kLineHeight + 6 : kLineHeight;
+    const double left = 24 + column * (place++ % columns);
+    svg += draw_key(plot, i, left, end - 4);
+    svg += svg_text(left + kKeyWidth, end, "start", shortened(plot.series[i].label, kLongestLine));
   }
-  return fmt::format("<polyline points=\"{}\" fill=\"none\" stroke=\"{}\" stroke-width=\"1.6\"/>{}\n", points, colour,
-                     curve.points.size() <= 60 ? dots : "");
+  return svg;
 }
 
 }  // namespace
 
-std::string log_plot_svg(std::span<const Curve> curves, const std::string& x_label, const std::string& y_label) {
-  const Frame frame = frame_around(curves);
-  std::string svg = fmt::format("<svg viewBox=\"0 0 {} {}\" font-size=\"13\" role=\"img\">\n", kWidth, kHeight);
-  svg +=
-      grid(frame) + label((kLeft + kRight) / 2, kHeight - 6, "middle", x_label) + label(kLeft - 8, 16, "end", y_label);
-  for (size_t i = 0; i < curves.size(); ++i) {
-    const char* colour = kColours[i % kColours.size()];
-    svg += trace(curves[i], frame, colour);
-    svg += label(kRight - 110 * static_cast<double>(curves.size() - 1 - i), 16, "end", "● " + curves[i].label, colour);
-  }
-  return svg + "</svg>\n";
+std::string to_svg(const Plot& plot) {
+  const Frame frame = frame_of(plot);
+  double end = 0;
+  std::string svg = draw_axes(frame, end);
+  if (!plot.title.empty())
+    svg += svg_text(8, 17, "start", shortened(plot.title, kLongestLine), R"( font-weight="600")");
+  for (const Level& level : plot.levels) svg += draw_level(frame, level);
+  // An inner picture clips as a clip path would, and needs no id that is unique in the page.
+  svg += fmt::format(
+      "<svg x=\"{0:.1f}\" y=\"{1}\" width=\"{2:.1f}\" height=\"{3}\" viewBox=\"{0:.1f} {1} {2:.1f} {3}\">\n",
+      frame.left - 5, frame.top - 5, frame.right - frame.left + 10, frame.bottom - frame.top + 10);
+  for (size_t i = 0; i < plot.series.size(); ++i) svg += draw_series(frame, i);
+  svg += "</svg>\n" + draw_point_labels(frame);
+  svg += draw_legend(plot, end);
+  return fmt::format(
+      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} {1}\" "
+      "font-family=\"sans-serif\" font-size=\"13\" fill=\"#3c4554\" role=\"img\" aria-label=\"{2}\">\n"
+      "<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n{3}</svg>\n",
+      kWidth, end + 10, escape_html(plot.title.empty() ? plot.y.label : plot.title), svg);
 }
 
 }  // namespace inkmend

@@ -59,18 +59,19 @@ std::string scores(const Results& results) {
 }
 
 std::string curves(const History& history, const Config& config) {
-  std::vector<Curve> losses{{"training"}};
+  std::vector<Series> losses{{"training"}};
   const int64_t window = (history.steps() + kPointsOnCurve - 1) / kPointsOnCurve;
   for (int64_t first = 0; first < history.steps(); first += window) {
     const int64_t count = std::min(window, history.steps() - first);
     losses[0].points.push_back({static_cast<double>(first + count), history.mean_loss(first, count)});
   }
-  if (!history.val_loss.empty()) losses.push_back({"validation"});
+  if (!history.val_loss.empty()) losses.push_back({.label = "validation", .mark = Mark::kDottedLine});
   for (int epoch = 1; epoch <= std::ssize(history.val_loss); ++epoch) {
     const EpochSummary summary = summarise_epoch(history, config, epoch);
     losses[1].points.push_back({static_cast<double>(summary.step), history.val_loss[epoch - 1]});
   }
-  return html_element("h2", "Learning curves") + log_plot_svg(losses, "step", "loss");
+  return html_element("h2", "Learning curves") +
+         to_svg({.x = {"step", Scale::kCount}, .y = {"loss", Scale::kLog}, .series = losses});
 }
 
 // Where there is both writing and damage. The restored page has no say, so the choice cannot flatter it.

@@ -49,8 +49,9 @@ TEST_CASE("results: the file reads back, and is refused by name when cut, foreig
 
 TEST_CASE("plot: one point, a flat curve and a loss of zero all give finite coordinates") {
   for (const auto& points :
-       std::vector<std::vector<Curve::Point>>{{}, {{1, 0.5}}, {{1, 2}, {9, 2}}, {{1, 0}}, {{1, 1e-30}, {1e7, 1e30}}}) {
-    const std::string svg = log_plot_svg(std::vector<Curve>{{"a<b", points}}, "step", "loss");
+       std::vector<std::vector<PlotPoint>>{{}, {{1, 0.5}}, {{1, 2}, {9, 2}}, {{1, 0}}, {{1, 1e-30}, {1e7, 1e30}}}) {
+    const std::string svg =
+        to_svg({.x = {"step", Scale::kCount}, .y = {"loss", Scale::kLog}, .series = {{"a<b", points}}});
     CHECK(count_of(svg, "nan") + count_of(svg, "inf") == 0);
     CHECK(count_of(svg, "<text") >= 6);
     check_mentions(svg, {"a&lt;b"});
