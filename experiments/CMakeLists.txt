@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/third_party/experiments.cmake)
 inkmend_layer(experiments
   align_files.cpp dataset.cpp environment.cpp file_lock.cpp progress.cpp results.cpp score_table.cpp scorer.cpp self_check.cpp
   stored_file.cpp task_queue.cpp file_scores.cpp word_coverage.cpp
-  quantities.cpp
+  quantities.cpp child_process.cpp
   config/config.cpp config/entries.cpp config/reader.cpp
   ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp
   ranks/shares.cpp ranks/watchdog.cpp
@@ -20,7 +20,7 @@ target_link_libraries(inkmend_experiments PRIVATE PkgConfig::GLIB)
 target_include_directories(inkmend_experiments SYSTEM PRIVATE ${BOOST_CRC_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(inkmend_experiments
   PUBLIC inkmend_nn inkmend_data inkmend_eval
-  PRIVATE PkgConfig::yaml_cpp PkgConfig::xxhash PkgConfig::HDF5_SERIAL nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  PRIVATE PkgConfig::GLIB PkgConfig::yaml_cpp PkgConfig::xxhash PkgConfig::HDF5_SERIAL nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_VERSION=\"${PROJECT_VERSION}\";INKMEND_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 
