@@ -7,6 +7,7 @@
 #include "bench/steps.h"
 #include "data/drawn_pages.h"
 #include "data/page_writer.h"
+#include "experiments/cost.h"
 #include "experiments/restoration/restore_files.h"
 #include "kernels/core/error.h"
 #include "nn/network.h"
@@ -56,12 +57,9 @@ Check check_page(Device& device, const ModelSpec& spec) {
 Work page_work(Model& model, cv::Size size, int tile) {
   const int multiple = model.signature().side_multiple;
   const auto side = [&](int length) { return std::min(tile, divide_up(length, multiple) * multiple); };
-  Recorder recorder(model.device());
-  Tape t(recorder, model.parameters().buffers());
-  model.network().restore(t,
-                          {.images = 1, .degraded = t.make({1, side(size.height), side(size.width), 1}, DType::F32)});
-  const Work one = Work::of(recorder.take_launches());
-  const int64_t tiles = std::ssize(tile_starts(size.height, tile)) * std::ssize(tile_starts(size.width, tile));
+  const Work one = Work::of(restoring_launches(model.device(), model.network(), model.parameters().buffers(),
+                                               side(size.height), side(size.width)));
+  const int64_t tiles = count_tiles(size, tile);
   return {tiles * one.operations, tiles * one.bytes, tiles * one.flops, tiles * one.matrix_flops};
 }
 

@@ -2,12 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "bench/check.h"
 #include "bench/profile.h"
-#include "kernels/core/random.h"
-#include "nn/network.h"
 
 namespace inkmend::bench {
 namespace {
@@ -26,8 +22,7 @@ std::vector<Row> time_step(const std::string& name, Device& device, const StepWo
   if (options.profile) rows = profile_rows(name, step.launches(), time_each_launch(device, step, kProfilePasses));
   training.trainer.advance(0);  // throws if a loss was not finite
 
-  const int64_t bytes_a_parameter = 4 * sizeof(float) + (device.precision() == DType::BF16 ? sizeof(Bf16) : 0);
-  const int64_t held = step.arena_bytes() + bytes_a_parameter * training.model.parameters().size();
+  const int64_t held = training_bytes(training.model, training.trainer);
   rows.push_back({name,
                   Work::of(step.launches()),
                   timing,
@@ -51,7 +46,7 @@ Training::Training(Device& device, const StepWork& work)
       first(trainer.advance(1)[0]) {}
 
 StepWork in_last_stage(StepWork work) {
-  if (default_spec(work.spec.name).settings.contains("first_stage")) work.spec.settings["first_stage"] = 0.0;
+  work.spec = inkmend::in_last_stage(work.spec);
   return work;
 }
 
@@ -72,20 +67,6 @@ ModelSpec shallow(ModelSpec spec) {
   spec.settings["blocks"] = std::vector<int64_t>{1, 1, 1, 1};
   spec.settings["refinement"] = 1;
   return spec;
-}
-
-PagePool noise_pages(Device& device, const Signature& signature, int patch) {
-  const int side = patch + std::min(patch, 256);
-  std::array<std::vector<uint8_t>, 4> pixels;
-  const auto page = [&](int role, int channels) {
-    pixels[role].resize(size_t{1} * side * side * channels);
-    for (size_t i = 0; i < pixels[role].size(); ++i) pixels[role][i] = mix(role, i);
-    return PageView{pixels[role].data(), side, side, channels};
-  };
-  const int form = signature.needs_form ? 1 : 0;
-  const Example example{page(0, signature.input_channels), page(1, signature.output_channels), page(2, form),
-                        page(3, form)};
-  return {device, {&example, 1}};
 }
 
 Check check_step(Device& device, const StepWork& work) {

@@ -1,7 +1,7 @@
 // Whole training steps, on pages that are already on the device.
 #pragma once
 #include "bench/benchmark.h"
-#include "nn/trainer.h"
+#include "nn/workload.h"
 
 namespace inkmend::bench {
 
@@ -18,7 +18,6 @@ struct StepWork {
   std::optional<bool> recompute{};
 };
 
-// A model of two stages is timed in its second, which does more.
 StepWork in_last_stage(StepWork work);
 
 // A model in training, whose first step has been run.
@@ -33,9 +32,6 @@ struct Training {
 
 // The larger relative error of the loss and the gradient's norm.
 double step_error(const StepRecord& actual, const StepRecord& expected);
-
-// Pages of noise for a model, since zeros run faster than real data does.
-PagePool noise_pages(Device& device, const Signature& signature, int patch);
 
 // The first step of the shallow model on small patches, beside the CPU's in float32. Throws if they differ.
 Check check_step(Device& device, const StepWork& work);
