@@ -9,7 +9,7 @@ namespace inkmend {
 
 enum class RunState { kMissing, kFailed, kFinished };
 
-struct Outcome {
+struct RunOutcome {
   uint64_t seed = 0;
   RunState state = RunState::kMissing;
   // Equal runs share one: so do all seeds of a method that is not trained. Once finished, it holds restored/NAME.png
@@ -25,7 +25,7 @@ struct Outcome {
 
 struct Outcomes {
   Study study;
-  std::vector<std::vector<Outcome>> runs{};  // by variant, then by seed, in the study's order
+  std::vector<std::vector<RunOutcome>> runs{};  // by variant, then by seed, in the study's order
 };
 
 }  // namespace inkmend
