@@ -11,7 +11,7 @@ inkmend_layer(experiments
   report/csv.cpp report/plot_marks.cpp report/ruler.cpp report/text.cpp
   report/html.cpp report/plot.cpp report/run_report.cpp
   restoration/output_plan.cpp restoration/restore_files.cpp restoration/restorer.cpp restoration/tiler.cpp
-  restoration/broad_marks.cpp restoration/parts.cpp
+  restoration/page_filter.cpp restoration/broad_marks.cpp restoration/parts.cpp
   restoration/flattening.cpp restoration/form_choice.cpp restoration/form_job.cpp restoration/lost_ink.cpp
   restoration/ink_response.cpp restoration/pipeline.cpp
   training/checkpoint.cpp training/fingerprint.cpp training/history.cpp training/loop.cpp training/metrics_log.cpp

@@ -3,16 +3,13 @@
 #include <fmt/format.h>
 
 #include "kernels/core/error.h"
-#include "nn/restormer.h"
-#include "nn/unet.h"
+#include "nn/network.h"
 
 namespace inkmend {
 namespace {
 
-std::vector<ModelKind> all_kinds() { return {unet_model(), hybrid_model(), restormer_model()}; }
-
 ModelKind kind_named(const std::string& name) {
-  for (const ModelKind& kind : all_kinds()) {
+  for (const ModelKind& kind : model_kinds()) {
     if (kind.defaults.name == name) return kind;
   }
   fail("model.name is \"{}\", but must be one of {}", name, fmt::join(model_names(), ", "));
@@ -33,7 +30,7 @@ std::unique_ptr<Network> build_network(const ModelSpec& spec, ParameterLayout& l
 
 std::vector<std::string> model_names() {
   std::vector<std::string> names;
-  for (const ModelKind& kind : all_kinds()) names.push_back(kind.defaults.name);
+  for (const ModelKind& kind : model_kinds()) names.push_back(kind.defaults.name);
   return names;
 }
 

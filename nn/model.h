@@ -20,6 +20,7 @@ struct Signature {
   bool sees_blank = false;        // whether the blank is an input of the network
   bool fuses = false;             // whether the blank replaces its output outside the fields
   bool learns_whole_page = true;  // otherwise its output there means nothing
+  bool trained = true;            // otherwise it has no network, and is a filter that Restorer runs on whole pages
 
   int input_planes() const { return input_channels + (sees_blank ? 1 : 0); }
 };

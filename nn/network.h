@@ -1,4 +1,4 @@
-// What a model implements. It declares its parameters in its constructor, and has one row in nn/model.cpp.
+// What a model implements. It declares its parameters in its constructor, and has one line in nn/CMakeLists.txt.
 #pragma once
 #include "autograd/tape.h"
 #include "nn/model.h"
@@ -49,6 +49,9 @@ template <class Kind>
 std::unique_ptr<Network> construct(const Scope& scope, const Settings& settings) {
   return std::make_unique<Kind>(scope, settings);
 }
+
+// Of all the files that nn/CMakeLists.txt lists as models.
+std::vector<ModelKind> model_kinds();
 
 // Adds the parameters to `layout`. Settings that the spec leaves out keep their defaults.
 std::unique_ptr<Network> build_network(const ModelSpec& spec, ParameterLayout& layout);

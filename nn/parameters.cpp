@@ -113,7 +113,7 @@ FlatBuffers Parameters::buffers(const Buffer& gradients) const {
 
 void Parameters::set_weights(const NamedTensors& weights) {
   write(weights_, weights);
-  if (!rounded_weights_) return;
+  if (!rounded_weights_ || layout_.size == 0) return;
   run_on(device_.backend(), Convert{DType::F32, DType::BF16, weights_.get(), rounded_weights_.get(), layout_.size});
 }
 

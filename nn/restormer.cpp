@@ -1,5 +1,4 @@
-#include "nn/restormer.h"
-
+// Restormer, which with the switches dcle, directional, multiscale and sapm is DocRestormer.
 #include <fmt/core.h>
 
 #include <array>
@@ -153,25 +152,25 @@ class Restormer final : public Network {
 
 }  // namespace
 
-ModelKind restormer_model() {
+std::vector<ModelKind> restormer_models() {
   using List = std::vector<int64_t>;
-  return {{"restormer",
-           {{"channels", 1},
-            {"width", 48},
-            {"blocks", List{4, 6, 6, 8}},
-            {"refinement", 4},
-            {"heads", List{1, 2, 4, 8}},
-            {"dcle", false},
-            {"directional", false},
-            {"multiscale", false},
-            {"sapm", false},
-            {"stroke_width", 16},
-            {"alpha", 0.1},
-            {"stroke_weight", 0.1},
-            {"bce_weight", 1.0},
-            {"masked_weight", 1.0},
-            {"first_stage", 0.6}}},
-          construct<Restormer>};
+  const ModelSpec defaults{"restormer",
+                           {{"channels", 1},
+                            {"width", 48},
+                            {"blocks", List{4, 6, 6, 8}},
+                            {"refinement", 4},
+                            {"heads", List{1, 2, 4, 8}},
+                            {"dcle", false},
+                            {"directional", false},
+                            {"multiscale", false},
+                            {"sapm", false},
+                            {"stroke_width", 16},
+                            {"alpha", 0.1},
+                            {"stroke_weight", 0.1},
+                            {"bce_weight", 1.0},
+                            {"masked_weight", 1.0},
+                            {"first_stage", 0.6}}};
+  return {{defaults, construct<Restormer>}};
 }
 
 }  // namespace inkmend

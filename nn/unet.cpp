@@ -132,14 +132,13 @@ class Hybrid final : public PlainUNet {
 
 }  // namespace
 
-ModelKind unet_model() { return {{"unet", {{"in_channels", 1}, {"width", 32}, {"depth", 4}}}, construct<PlainUNet>}; }
-
-ModelKind hybrid_model() {
-  ModelSpec spec{
+std::vector<ModelKind> unet_models() {
+  const ModelSpec plain{"unet", {{"in_channels", 1}, {"width", 32}, {"depth", 4}}};
+  ModelSpec hybrid{
       "hybrid",
       {{"in_channels", 2}, {"fusion", true}, {"whole_page", false}, {"ssim_weight", 0.5}, {"content_weight", 2.0}}};
-  spec.settings.merge(unet_model().defaults.settings);
-  return {spec, construct<Hybrid>};
+  hybrid.settings.insert(plain.settings.begin(), plain.settings.end());
+  return {{plain, construct<PlainUNet>}, {hybrid, construct<Hybrid>}};
 }
 
 }  // namespace inkmend

@@ -1,4 +1,4 @@
-// The U-Net, and the two models that are made of it alone.
+// The U-Net, which is a model by itself and a part of others.
 #pragma once
 #include "autograd/norm_ops.h"
 #include "nn/layers.h"
@@ -29,8 +29,5 @@ class UNet {
   std::vector<UpWeights> up_;
   Weight head_;
 };
-
-ModelKind unet_model();
-ModelKind hybrid_model();
 
 }  // namespace inkmend

@@ -21,6 +21,7 @@ constexpr int kCropWidth = 384, kCropHeight = 224;
 
 std::string overview(const RunReport& report) {
   const Results& results = report.results;
+  if (results.steps == 0) return html_element("p", fmt::format("The method {}, which is not trained.", results.model));
   const TrainSettings& trainer = report.config.trainer;
   return html_element(
       "p", fmt::format("A {} of {} parameters, trained for {} (batch {}, patch {}) in {} on {}. The weights are those "
@@ -59,6 +60,7 @@ std::string scores(const Results& results) {
 }
 
 std::string curves(const History& history, const Config& config) {
+  if (history.steps() == 0) return "";
   std::vector<Series> losses{{"training"}};
   const int64_t window = (history.steps() + kPointsOnCurve - 1) / kPointsOnCurve;
   for (int64_t first = 0; first < history.steps(); first += window) {

@@ -82,7 +82,7 @@ cv::Mat keeping_ink(const cv::Mat& raw, const AlignedForm& form, const Flattened
 
 PageJob form_job(const AlignedForm& form, const FormMethod& method) {
   const Signature model = method.model;
-  if (method.exact) {
+  if (method.exact || !model.trained) {
     return {network_input(form.scan, form.blank, model), form.dpi,
             [=](const cv::Mat& raw) { return model.fuses ? fuse_as_published(raw, form) : raw; }};
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
 
+#include "experiments/restoration/page_filter.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -39,6 +40,7 @@ Restorer::Restorer(Model& model, int tile)
 }
 
 cv::Mat Restorer::restore(const cv::Mat& page) {
+  if (!signature().trained) return filter_page(model_.spec(), page);
   const cv::Mat blended =
       restore_tiled(page, tiling_, [&](TileBatch batch, std::span<const float> degraded, std::span<float> restored) {
         predictor_for(batch).run(degraded, restored);

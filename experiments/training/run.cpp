@@ -24,7 +24,7 @@ Results keep_weights(Model& model, const Config& config, const Checkpoint& last)
   const int epochs = finished_epochs(last.history, config);
   const bool keeps_best = !last.best_weights.empty();
   const int kept_epoch = keeps_best ? last.history.best_epoch() : epochs;
-  if (epochs < config.schedule.epochs)
+  if (keeps_best && epochs < config.schedule.epochs)
     say(fmt::format("Stopped early: no better validation loss since epoch {}.", kept_epoch));
   if (keeps_best) say(fmt::format("Keeping the weights of epoch {}.", kept_epoch));
   model.set_weights(keeps_best ? last.best_weights : last.state.weights);
@@ -35,6 +35,12 @@ Results keep_weights(Model& model, const Config& config, const Checkpoint& last)
           .epochs = epochs,
           .kept_epoch = kept_epoch,
           .train_seconds = last.seconds};
+}
+
+// What a method that is not trained has in place of its training: no steps, and a log of none.
+Checkpoint skip_training(const Config& config, const std::filesystem::path& path, const Device& device) {
+  if (device.group().leads()) MetricsLog(path, config, {}).wait();
+  return {.computed_on = device.description()};
 }
 
 }  // namespace
@@ -68,9 +74,11 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   if (!config.weights.empty()) set_weights_from(config.weights, first_weights, model);
   say(fmt::format("{} with {} parameters; {} training, {} validation and {} test pages.", config.model.name,
                   model.parameter_count(), pages.train.size(), pages.val.size(), pages.test.size()));
-  std::optional<TrainingLoop> loop(std::in_place, model, config, pages);
+  std::optional<TrainingLoop> loop;
+  if (model.signature().trained) loop.emplace(model, config, pages);
   const RunRecord record = folder ? folder->claim(inputs, device) : RunRecord{};
-  const Checkpoint last = loop->run(path, group.broadcast(record.id), options.checkpoint_seconds);
+  const Checkpoint last = loop ? loop->run(path, group.broadcast(record.id), options.checkpoint_seconds)
+                               : skip_training(config, path, device);
   loop.reset();  // restoring needs its memory
 
   Results results = keep_weights(model, config, last);

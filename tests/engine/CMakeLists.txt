@@ -50,7 +50,7 @@ target_link_libraries(inkmend_emulated
 set(upper_sources)
 foreach(layer autograd nn)
   get_target_property(sources inkmend_${layer} SOURCES)
-  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/${layer}/)
+  list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/${layer}/ REGEX "^[^/]")
   list(APPEND upper_sources ${sources})
 endforeach()
 inkmend_device_test(emulated Cuda inkmend_emulated

@@ -1,0 +1,4 @@
+# Baseline: the aligned scan as it is.
+extends: form-hybrid.yaml
+model:
+  name: noisy

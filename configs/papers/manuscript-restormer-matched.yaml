@@ -1,0 +1,4 @@
+# Baseline: Restormer with about as many parameters as DocRestormer.
+extends: manuscript-restormer.yaml
+model:
+  refinement: 10
