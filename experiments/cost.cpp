@@ -102,8 +102,8 @@ void time_restoring(const Config& config, cv::Size page, Device& device, double 
   };
   const int64_t tiles = count_tiles(page, tile);
   const auto tiles_in = [&](cv::Size part) { return static_cast<double>(count_tiles(part, tile)); };
-  // A GPU runs whole batches however few tiles there are, and is quick enough for the whole page.
-  cv::Size part = device.kind() == DeviceKind::Cuda ? page : corner_of(page, tile, 1);
+  // A GPU runs whole batches however few tiles there are, and is quick enough for the whole page. So is a filter.
+  cv::Size part = device.kind() == DeviceKind::Cuda || !model.signature().trained ? page : corner_of(page, tile, 1);
   double taken = time_on(part, part == page ? seconds : 0);
   size_t across = 1;
   while (corner_of(page, tile, across) != page && 2 * taken * tiles_in(corner_of(page, tile, across + 1)) < seconds) {

@@ -76,6 +76,7 @@ std::vector<Launch> restoring_launches(Device& device, const Network& network, c
 Arithmetic count_arithmetic(const ModelSpec& spec, int side) {
   ParameterLayout layout;
   const std::unique_ptr<Network> network = build_network(spec, layout);
+  if (!network->signature().trained) return {};
   Device cpu(DeviceKind::Cpu, DType::F32);
   float origin = 0;  // stands for the weights, which are never read
   const std::vector<Launch> launches = restoring_launches(cpu, *network, {.weights = &origin}, side, side);
