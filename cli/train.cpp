@@ -17,6 +17,8 @@ class Train : public Command {
              {"OVERRIDE", &overrides_, "Any number; each replaces a key of the config", "KEY=VALUE"},
              {"--out", &out_, "The run's folder: new, empty or this run's own", "RUN", true},
              {"--checkpoint-every", &options_.checkpoint_seconds, "The most work that a crash can cost", "SECONDS"},
+             {"--keep-pages", &options_.keep_pages, "Also writes the restored test pages, to RUN/restored"},
+             {"--cache", &cache_, "Where runs on the same test pages share the input's scores", "DIR"},
              device_.gpus_argument(),
              device_.timeout_argument(),
              device_.device_argument(),
@@ -25,6 +27,7 @@ class Train : public Command {
 
   void run() override {
     const Config config = load_config(config_, overrides_);
+    options_.cache = cache_;
     require_equal_shares(config.trainer.batch, rank_count(device_.rank_options()));
     device_.on_each_rank(out_, [&](Device& device) {
       const Results results = complete_run(config, out_, device, options_);
@@ -38,7 +41,7 @@ class Train : public Command {
                out_);
   }
 
-  std::string config_, out_;
+  std::string config_, out_, cache_;
   std::vector<std::string> overrides_;
   RunOptions options_;
   DeviceChoice device_;

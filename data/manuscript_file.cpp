@@ -54,7 +54,11 @@ bool manuscript_file_matches(const fs::path& file, const ManuscriptConfig& confi
   return set_file_matches(file, kManuscriptSet, ManuscriptMaker(config).recipe());
 }
 
-PairSet load_manuscript_file(const fs::path& file) { return StoredSet(file, kManuscriptSet).load_pairs(read); }
+PairSet load_manuscript_file(const fs::path& file, std::optional<Split> only) {
+  return StoredSet(file, kManuscriptSet).load_pairs([&](const StoredPage& page) {
+    return page.split == only.value_or(page.split) ? read(page) : PairReading{};
+  });
+}
 
 void export_manuscript_file(const fs::path& file, const fs::path& folder, const PageProgress& progress) {
   const StoredSet set(file, kManuscriptSet);

@@ -16,7 +16,7 @@ void write_manuscript_file(const std::filesystem::path& file, const ManuscriptCo
 // Whether `file` is a whole set made from `config`, so that it need not be made again.
 bool manuscript_file_matches(const std::filesystem::path& file, const ManuscriptConfig& config);
 
-PairSet load_manuscript_file(const std::filesystem::path& file);
+PairSet load_manuscript_file(const std::filesystem::path& file, std::optional<Split> only = {});
 
 // Writes FOLDER/{train,val,test}/{degraded,clean}/NAME.png and text/NAME.txt, which load_pair_set reads.
 void export_manuscript_file(const std::filesystem::path& file, const std::filesystem::path& folder,

@@ -12,17 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<PairLocation> match_split(const fs::path& split) {
-  for (const char* side : {"degraded", "clean"}) {
-    if (fs::is_directory(split / side)) continue;
-    throw std::runtime_error(
-        fmt::format("{} is not a folder; data.root must hold train, test and optionally val, each with the folders "
-                    "degraded and clean",
-                    (split / side).string()));
-  }
-  return match_pairs(split / "degraded", split / "clean");
-}
-
 // The split's folder `text`, or else the first side with a transcript beside a page; empty if there are none.
 fs::path transcript_folder(const fs::path& split, const std::vector<PairLocation>& locations) {
   if (fs::is_directory(split / "text")) return split / "text";
@@ -62,11 +51,25 @@ PagePair read_pair(const PairLocation& where, Colour colour) {
           .dpi = clean.dpi > 0 ? clean.dpi : degraded.dpi};
 }
 
-PairSet load_pair_set(const fs::path& root, Colour colour) {
+std::vector<PairLocation> match_split(const fs::path& root, Split split) {
+  const fs::path folder = root / split_name(split);
+  if (split == Split::kVal && !fs::exists(folder)) return {};
+  for (const char* side : {"degraded", "clean"}) {
+    if (fs::is_directory(folder / side)) continue;
+    throw std::runtime_error(
+        fmt::format("{} is not a folder; data.root must hold train, test and optionally val, each with the folders "
+                    "degraded and clean",
+                    (folder / side).string()));
+  }
+  return match_pairs(folder / "degraded", folder / "clean");
+}
+
+PairSet load_pair_set(const fs::path& root, Colour colour, std::optional<Split> only) {
+  const auto match = [&](Split split) {
+    return split == only.value_or(split) ? match_split(root, split) : std::vector<PairLocation>{};
+  };
   // All names are checked before the first page is decoded.
-  const auto train = match_split(root / "train");
-  const auto val = fs::exists(root / "val") ? match_split(root / "val") : std::vector<PairLocation>{};
-  const auto test = match_split(root / "test");
+  const auto train = match(Split::kTrain), val = match(Split::kVal), test = match(Split::kTest);
   return {read_split(root / "train", train, colour), read_split(root / "val", val, colour),
           read_split(root / "test", test, colour)};
 }

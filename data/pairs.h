@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/page_reader.h"
+#include "data/splits.h"
 
 namespace inkmend {
 
@@ -58,6 +59,9 @@ PagePair read_pair(const PairLocation& where, Colour colour);
 
 // Reads ROOT/{train,val,test}/{degraded,clean} in parallel. val may be absent.
 // Where a split also has a folder `text`, text/NAME.txt is each page's transcript.
-PairSet load_pair_set(const std::filesystem::path& root, Colour colour);
+PairSet load_pair_set(const std::filesystem::path& root, Colour colour, std::optional<Split> only = {});
+
+// The pairs of one split of such a folder. Decodes no pixels.
+std::vector<PairLocation> match_split(const std::filesystem::path& root, Split split);
 
 }  // namespace inkmend

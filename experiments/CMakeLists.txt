@@ -5,7 +5,7 @@ inkmend_layer(experiments
   stored_file.cpp task_queue.cpp file_scores.cpp word_coverage.cpp
   quantities.cpp child_process.cpp
   cost.cpp
-  config/config.cpp config/entries.cpp config/reader.cpp
+  config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
   ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp
   ranks/shares.cpp ranks/watchdog.cpp
   report/csv.cpp report/plot_marks.cpp report/ruler.cpp report/text.cpp
@@ -26,5 +26,5 @@ set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_VERSION=\"${PROJECT_VERSION}\";INKMEND_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 
 # These run once in a command, and optimising them would take longer than they ever run.
-set_source_files_properties(results.cpp config/config.cpp config/entries.cpp config/reader.cpp
+set_source_files_properties(results.cpp config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
   training/run_folder.cpp training/run_record.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -96,10 +96,6 @@ PairSet forms_of(const Config& config, const fs::path& file, int copies) {
     fail("{}: no {} document aligned; degrade them less, or give data.form a blank with more print on it",
          file.string(), pages.train.empty() ? "training" : "test");
   }
-  if (signature_of(config.model).input_channels != 3) return pages;
-  for (std::vector<PagePair>* split : {&pages.train, &pages.val, &pages.test}) {
-    for (PagePair& pair : *split) pair.degraded = convert_colour(pair.degraded, Colour::kRgb);
-  }
   return pages;
 }
 
@@ -129,6 +125,40 @@ void synthesise_forms(const Config& config, const fs::path& folder, bool images)
   });
 }
 
+const fs::path& root_of(const DataConfig& data) {
+  if (!data.root.empty()) return data.root;
+  fail("data.root is not set; add data.root=DIR, where DIR holds {{train,test}}/{{degraded,clean}}");
+}
+
+Colour input_colour(const Config& config) { return colour_for_channels(signature_of(config.model).input_channels); }
+
+Split scored_split(const Config& config) { return config.scored_split == "val" ? Split::kVal : Split::kTest; }
+
+void require_scored_pages(size_t pages) {
+  if (pages == 0) fail("test.split is val, but there are no validation pages; add some, or set test.split=test");
+}
+
+PairSet fitted_to_model(PairSet pages, const Config& config) {
+  const Colour degraded = input_colour(config), clean = colour_for_channels(signature_of(config.model).output_channels);
+  if (scored_split(config) == Split::kVal) pages.test = pages.val;
+  require_scored_pages(pages.test.size());
+  for (std::vector<PagePair>* split : {&pages.train, &pages.val, &pages.test}) {
+    for (PagePair& pair : *split) {
+      pair.degraded = convert_colour(pair.degraded, degraded);
+      pair.clean = convert_colour(pair.clean, clean);
+    }
+  }
+  return pages;
+}
+
+PairSet scored_pages_of(const Config& config) {
+  const DataConfig& data = config.data;
+  if (data.kind == "drawn") return draw_pair_set(completed(data.drawn, config));
+  if (data.kind == "form") return load_form_file(data.file, scored_split(config));
+  if (data.kind == "manuscript") return load_manuscript_file(data.file, scored_split(config));
+  return load_pair_set(root_of(data), input_colour(config), scored_split(config));
+}
+
 PairSet pages_of(const Config& config, const fs::path& folder, int copies) {
   const DataConfig& data = config.data;
   if (data.kind == "drawn") return draw_pair_set(completed(data.drawn, config));
@@ -138,21 +168,32 @@ PairSet pages_of(const Config& config, const fs::path& folder, int copies) {
     ensure_manuscript_file(file, config);
     return load_manuscript_file(file);
   }
-  if (data.root.empty()) {
-    fail("data.root is not set; add data.root=DIR, where DIR holds {{train,test}}/{{degraded,clean}}");
-  }
-  return load_pair_set(data.root, colour_for_channels(signature_of(config.model).input_channels));
+  return load_pair_set(root_of(data), input_colour(config));
 }
 
 }  // namespace
 
 PairSet load_dataset(const Config& config, const fs::path& folder, int copies) {
-  PairSet pages = pages_of(config, folder, copies);
-  const Colour restored = colour_for_channels(signature_of(config.model).output_channels);
-  for (std::vector<PagePair>* split : {&pages.train, &pages.val, &pages.test}) {
-    for (PagePair& pair : *split) pair.clean = convert_colour(pair.clean, restored);
+  return fitted_to_model(pages_of(config, folder, copies), config);
+}
+
+std::vector<PagePair> load_test_pages(const Config& config) {
+  return fitted_to_model(scored_pages_of(config), config).test;
+}
+
+int check_dataset(const Config& config) {
+  const DataConfig& data = config.data;
+  const Split scored = scored_split(config);
+  if (data.kind == "drawn") return split_size(data.drawn.count, scored);
+  if (data.kind == "form") return form_maker_for(config).size(scored);
+  if (data.kind == "manuscript") return ManuscriptMaker(completed(data.manuscript, config)).size(scored);
+  size_t pages = 0;
+  for (const Split split : kSplits) {
+    const size_t pairs = match_split(root_of(data), split).size();
+    if (split == scored) pages = pairs;
   }
-  return pages;
+  require_scored_pages(pages);
+  return static_cast<int>(pages);
 }
 
 fs::path synthesise_dataset(const Config& config, const fs::path& folder, bool images) {
@@ -173,9 +214,7 @@ fs::path remake_document(const fs::path& record_file, std::span<const std::strin
   const std::string json = read_transcript(record_file);
   try {
     DocumentRecord record = parse_record(json);
-    ConfigEntries entries;
-    apply_overrides(entries, overrides);
-    ConfigReader moved(entries);
+    ConfigReader moved(with_overrides({}, overrides));
     moved.read("data.form", record.source.blank);
     moved.read("data.fields", record.source.fields);
     moved.reject_unread();

@@ -9,8 +9,16 @@ inline constexpr const char* kDatasetName = "dataset.h5";
 
 // Degraded pages have the channels that the model takes, and clean ones those that it gives.
 // A set of manuscripts or forms is kept in data.file, or else in `folder`, and is made only if it is not there yet.
+// With test.split=val, the validation pages stand in for the test pages.
 // Forms are refused first if memory would not hold this many `copies` of them.
 PairSet load_dataset(const Config& config, const std::filesystem::path& folder = {}, int copies = 1);
+
+// Only the pages that runs are scored on. A set of manuscripts or forms must be in data.file already.
+std::vector<PagePair> load_test_pages(const Config& config);
+
+// Throws for what load_dataset would refuse, as far as that shows without making or decoding a page.
+// Returns how many pages runs are scored on.
+int check_dataset(const Config& config);
 
 // Makes FOLDER/dataset.h5 unless it is there, and with `images` also folders of pairs. Returns the file.
 // Forms also get their records and the pictures of their masks.

@@ -22,6 +22,26 @@ void upload_planes(Device& device, const PageView& page, std::byte* to) {
   }
 }
 
+// Edges of the clean page's strokes, spread evenly over them. On a form, only those of what has been filled in.
+std::vector<Spot> ink_spots(const Example& example) {
+  constexpr int kStride = 3, kLeastEdge = 40, kMostSpots = 512;
+  const PageView &clean = example.clean, &blank = example.blank;
+  const auto level = [&](int y, int x) {
+    const int64_t pixel = int64_t{y} * clean.width + x;
+    return clean.pixels[pixel * clean.channels + clean.channels / 2] - (blank.pixels ? blank.pixels[pixel] : 0);
+  };
+  std::vector<Spot> edges, spots;
+  for (int y = 0; y < clean.height; y += kStride) {
+    for (int x = 0; x + kStride < clean.width; x += kStride) {
+      if (std::abs(level(y, x) - level(y, x + kStride)) > kLeastEdge) edges.push_back({y, x});
+    }
+  }
+  const int64_t count = std::min<int64_t>(std::ssize(edges), kMostSpots);
+  spots.reserve(count);
+  for (int64_t i = 0; i < count; ++i) spots.push_back(edges[i * std::ssize(edges) / count]);
+  return spots;
+}
+
 }  // namespace
 
 PagePool::PagePool(Device& device, std::span<const Example> examples, const std::function<void(size_t example)>& copied)
@@ -36,6 +56,7 @@ PagePool::PagePool(Device& device, std::span<const Example> examples, const std:
   std::map<std::pair<const uint8_t*, int64_t>, int64_t> offset_of;  // examples share their blank and mask
   std::vector<std::vector<PageView>> new_pages;                     // of each example
   std::vector<PageEntry> entries;
+  std::vector<Spot> spots(1);  // never empty, so there is something to upload
   int64_t bytes = 0;
   for (const Example& example : examples) {
     PageEntry& entry = entries.emplace_back(PageEntry{{}, example.degraded.height, example.degraded.width});
@@ -51,9 +72,14 @@ PagePool::PagePool(Device& device, std::span<const Example> examples, const std:
       entry.offsets[role] = place->second;
       if (is_new) bytes += bytes_of(pages.emplace_back(page));
     }
+    const std::vector<Spot> ink = ink_spots(example);
+    entry.first_spot = static_cast<int>(spots.size());
+    entry.spots = static_cast<int>(ink.size());
+    spots.insert(spots.end(), ink.begin(), ink.end());
   }
 
   entries_ = device.upload(entries);
+  spots_ = device.upload(spots);
   pixels_ = device.allocate_bulk(bytes + kPagePadding);
   for (size_t example = 0; example < new_pages.size(); ++example) {
     for (const PageView& page : new_pages[example]) {

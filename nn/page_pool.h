@@ -29,11 +29,12 @@ class PagePool {
   const Example& format() const { return format_; }  // only its channel counts are set
   const std::byte* pixels() const { return pixels_.get(); }
   const std::byte* entries() const { return entries_.get(); }
+  const std::byte* spots() const { return spots_.get(); }
 
  private:
   int size_;
   Example format_;
-  Buffer pixels_, entries_;
+  Buffer pixels_, entries_, spots_;
 };
 
 }  // namespace inkmend

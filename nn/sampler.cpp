@@ -50,7 +50,9 @@ Batch Sampler::operator()(Tape& t, const int64_t* step) const {
                       .side = patch,
                       .patches = {planes(cut.degraded), planes(cut.clean), planes(cut.blank), planes(cut.mask)},
                       .rank = group.rank(),
-                      .ranks = group.size()});
+                      .ranks = group.size(),
+                      .spots = reinterpret_cast<const Spot*>(pages.spots()),
+                      .ink_share = static_cast<float>(ink_share)});
   return cut;
 }
 

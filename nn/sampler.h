@@ -13,6 +13,7 @@ struct Sampler {
   int patch;
   uint64_t seed;
   bool pages_in_turn = false;
+  double ink_share = 0;
 
   // Throws unless the patches suit a network of this signature.
   void check(const Signature& signature) const;

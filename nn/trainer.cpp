@@ -22,11 +22,13 @@ T* as(const Buffer& buffer) {
 
 }  // namespace
 
-std::vector<float> cosine_rates(double peak, int64_t steps) {
+std::vector<float> cosine_rates(double peak, int64_t steps, double warmup) {
   std::vector<float> rates(steps);
   for (int64_t step = 0; step < steps; ++step) {
     const double progress = static_cast<double>(step) / static_cast<double>(steps);
-    rates[step] = static_cast<float>(peak * (1 + std::cos(std::numbers::pi * progress)) / 2);
+    const double rise =
+        std::min(1.0, static_cast<double>(step + 1) / std::max(1.0, warmup * static_cast<double>(steps)));
+    rates[step] = static_cast<float>(rise * peak * (1 + std::cos(std::numbers::pi * progress)) / 2);
   }
   return rates;
 }
@@ -35,7 +37,7 @@ struct Trainer::Parts {
   Model& model;
   const PagePool& pages;
   TrainSettings settings;
-  Sampler sampler{pages, settings.batch, settings.patch, settings.seed};
+  Sampler sampler{pages, settings.batch, settings.patch, settings.seed, false, settings.ink_share};
   Device& device = model.device();
   Parameters& parameters = model.parameters();
   Buffer gradients = parameters.zeros(), first_moments = parameters.zeros(), second_moments = parameters.zeros();
@@ -178,9 +180,10 @@ struct Validator::Parts {
   std::optional<Program> program{};
 };
 
-Validator::Validator(Model& model, const PagePool& pages, int batch, int patch, int batches, uint64_t seed)
+Validator::Validator(Model& model, const PagePool& pages, int batch, int patch, int batches, uint64_t seed,
+                     double ink_share)
     : parts_(new Parts{model.device(), batches}) {
-  const Sampler sampler{pages, batch, patch, seed, true};
+  const Sampler sampler{pages, batch, patch, seed, true, ink_share};
   sampler.check(model.signature());
   const auto record = [&](Recorder& recorder) {
     Tape t(recorder, model.parameters().buffers());

@@ -24,11 +24,13 @@ struct TrainSettings {
   AdamWSettings adamw{};
   // Whether backward computes activations again, which changes no bit. By default, only if they do not fit otherwise.
   std::optional<bool> recompute{};
+  double ink_share = 0;             // of the patches, that are cut where there is ink
   int64_t bucket_bytes = 16 << 20;  // of gradients, that the ranks sum at once
 };
 
-// From `peak` at the first step towards zero after the last.
-std::vector<float> cosine_rates(double peak, int64_t steps);
+// From `peak` towards zero after the last step. Over the first `warmup` share of the steps, the rate rises to that
+// curve.
+std::vector<float> cosine_rates(double peak, int64_t steps, double warmup = 0);
 
 struct StepRecord {
   float loss, gradient_norm;  // before the step's update, and before clipping
@@ -65,7 +67,8 @@ class Trainer {
 // The mean loss over the same crops at every call: `batches` batches, drawn from `seed`, that visit the pages in turn.
 class Validator {
  public:
-  Validator(Model& model, const PagePool& pages, int batch, int patch, int batches, uint64_t seed);
+  Validator(Model& model, const PagePool& pages, int batch, int patch, int batches, uint64_t seed,
+            double ink_share = 0);
   ~Validator();
 
   double loss();

@@ -88,6 +88,8 @@ void visit_keys(Config& config, const Visit& visit) {
   visit("train.batch", config.trainer.batch, Bounds{1, 4096});
   visit("train.patch", config.trainer.patch, Bounds{8, 8192});
   visit("train.lr", config.schedule.lr, kPositiveFloat);
+  visit("train.warmup", config.schedule.warmup, Bounds{0, 1});
+  visit("train.ink_share", config.trainer.ink_share, Bounds{0, 1});
   visit("train.weight_decay", adamw.weight_decay, Bounds{0, 100});
   visit("train.betas", betas, Bounds{.low = 0, .high = 1, .excludes_high = true, .count = 2});
   visit("train.epsilon", adamw.epsilon, kPositiveFloat);
@@ -101,6 +103,7 @@ void visit_keys(Config& config, const Visit& visit) {
   visit("ocr.psm", config.ocr.engine.page_segmentation, Bounds{3, 13});
   visit("ocr.dpi", config.ocr.engine.dpi, Bounds{kLeastOcrDpi, 2400});
   visit("ocr.fold", config.ocr.fold);
+  visit("test.split", config.scored_split, std::vector<std::string>{"test", "val"});
   visit("test.exact_fusion", config.exact_fusion);
 }
 
@@ -116,8 +119,24 @@ void check_keys_together(const Config& config) {
   }
 }
 
-Config read_config(ConfigEntries entries, const std::filesystem::path& file, std::span<const std::string> overrides) {
-  apply_overrides(entries, overrides);
+ConfigEntry entry_of(const std::filesystem::path& path) { return {.text = path.string(), .is_path = true}; }
+
+template <class Value>
+ConfigEntry entry_of(const Value& value) {
+  return {.text = fmt::to_string(value)};
+}
+
+template <class Number>
+ConfigEntry entry_of(const std::vector<Number>& values) {
+  std::vector<std::string> items;
+  items.reserve(values.size());
+  for (const Number value : values) items.push_back(fmt::to_string(value));
+  return {.text = fmt::format("[{}]", fmt::join(items, ", ")), .items = items};
+}
+
+}  // namespace
+
+Config read_config(ConfigEntries entries, const std::filesystem::path& file) {
   ConfigReader reader(std::move(entries));
   int64_t version = kRunFormatVersion;
   reader.read("format_version", version, Bounds{.low = 1});
@@ -134,53 +153,36 @@ Config read_config(ConfigEntries entries, const std::filesystem::path& file, std
   visit_keys(config, read);
   reader.reject_unread();
   check_keys_together(config);
-  config.trainer.rates = cosine_rates(config.schedule.lr, config.schedule.steps());
+  config.trainer.rates = cosine_rates(config.schedule.lr, config.schedule.steps(), config.schedule.warmup);
   return config;
 }
 
-ConfigEntry entry_of(const std::filesystem::path& path) { return {.text = path.string()}; }
-
-template <class Value>
-ConfigEntry entry_of(const Value& value) {
-  return {.text = fmt::to_string(value)};
-}
-
-template <class Number>
-ConfigEntry entry_of(const std::vector<Number>& values) {
-  std::vector<std::string> items;
-  items.reserve(values.size());
-  for (const Number value : values) items.push_back(fmt::to_string(value));
-  return {.text = fmt::format("[{}]", fmt::join(items, ", ")), .items = items};
-}
-
-std::vector<std::pair<std::string, ConfigEntry>> entries_of(Config config, bool with_paths) {
-  std::vector<std::pair<std::string, ConfigEntry>> entries{{"format_version", entry_of(kRunFormatVersion)}};
-  visit_keys(config, [&]<class Value>(const std::string& key, const Value& value, const auto&...) {
-    if (with_paths || !std::is_same_v<Value, std::filesystem::path>) entries.emplace_back(key, entry_of(value));
-  });
-  return entries;
-}
-
-}  // namespace
-
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides) {
-  return read_config(load_entries(file), file, overrides);
+  return read_config(with_overrides(load_entries(file), overrides), file);
 }
 
 Config parse_config(const std::string& yaml, const std::filesystem::path& file,
                     std::span<const std::string> overrides) {
-  return read_config(parse_entries(yaml, file), file, overrides);
+  return read_config(with_overrides(parse_entries(yaml, file), overrides), file);
 }
 
-std::string to_yaml(const Config& config) { return emit_entries(entries_of(config, true)); }
+std::vector<std::pair<std::string, ConfigEntry>> entries_of(Config config) {
+  std::vector<std::pair<std::string, ConfigEntry>> entries{{"format_version", entry_of(kRunFormatVersion)}};
+  visit_keys(config, [&](const std::string& key, const auto& value, const auto&...) {
+    entries.emplace_back(key, entry_of(value));
+  });
+  return entries;
+}
+
+std::string to_yaml(const Config& config) { return emit_entries(entries_of(config)); }
 
 std::vector<std::string> differences(const Config& was, const Config& now) {
-  const auto old_entries = entries_of(was, false);
+  const auto old_entries = entries_of(was);
   const ConfigEntries before(old_entries.begin(), old_entries.end());
   std::vector<std::string> found;
   // A key on one side only comes with another model.name or data.kind, which is reported.
-  for (const auto& [key, entry] : entries_of(now, false)) {
-    if (before.contains(key) && before.at(key).text != entry.text) {
+  for (const auto& [key, entry] : entries_of(now)) {
+    if (!entry.is_path && before.contains(key) && before.at(key).text != entry.text) {
       found.push_back(fmt::format("{} (was {}, now {})", key, before.at(key).text, entry.text));
     }
   }

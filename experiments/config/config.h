@@ -8,6 +8,7 @@
 #include "data/drawn_pages.h"
 #include "data/forms/synthesis/form_config.h"
 #include "data/manuscript.h"
+#include "experiments/config/entries.h"
 #include "experiments/scorer.h"
 #include "nn/model_spec.h"
 #include "nn/trainer.h"
@@ -28,7 +29,8 @@ struct DataConfig {
 struct Schedule {
   int epochs = 50, steps_per_epoch = 500;
   double lr = 2e-4;
-  int patience = 0;  // epochs without a better validation loss before stopping; 0 never stops early
+  double warmup = 0;  // the share of the steps over which the rate first rises
+  int patience = 0;   // epochs without a better validation loss before stopping; 0 never stops early
   int val_batches = 25;
 
   int64_t steps() const { return int64_t{epochs} * steps_per_epoch; }
@@ -39,9 +41,10 @@ struct Config {
   std::filesystem::path weights{};  // to start from
   DataConfig data{};
   Schedule schedule{};
-  TrainSettings trainer{};    // its rates follow from the schedule
-  OcrSettings ocr{};          // for test pages that have a transcript; the language "none" turns it off
-  bool exact_fusion = false;  // whether test forms are fused as published, which erases ink outside the fields
+  TrainSettings trainer{};            // its rates follow from the schedule
+  OcrSettings ocr{};                  // for test pages that have a transcript; the language "none" turns it off
+  bool exact_fusion = false;          // whether test forms are fused as published, which erases ink outside the fields
+  std::string scored_split = "test";  // "val" while choices are being made
 };
 
 // Reads `file` and those that it extends, then applies each KEY=VALUE. Throws unless every key is known and in range.
@@ -51,7 +54,13 @@ Config load_config(const std::filesystem::path& file, std::span<const std::strin
 Config parse_config(const std::string& yaml, const std::filesystem::path& file,
                     std::span<const std::string> overrides = {});
 
-// Every key with its value. Reading the text gives the same config.
+// The same for keys that have been gathered already.
+Config read_config(ConfigEntries entries, const std::filesystem::path& file);
+
+// Every key with its value, in the order of the docs.
+std::vector<std::pair<std::string, ConfigEntry>> entries_of(Config config);
+
+// The same as YAML. Reading the text gives the same config.
 std::string to_yaml(const Config& config);
 
 // "train.lr (was 0.001, now 0.002)" for each key that differs. Paths are left out: their content is what matters.

@@ -16,6 +16,7 @@ struct ConfigEntry {
   std::string origin{};                             // "FILE:LINE" or "command line"
   std::filesystem::path folder{};                   // where a relative path starts
   bool may_be_unknown = false;                      // inherited from a config of another model or data kind
+  bool is_path = false;                             // known only of entries that were made from a Config
 };
 
 using ConfigEntries = std::map<std::string, ConfigEntry>;
@@ -27,7 +28,9 @@ ConfigEntries load_entries(const std::filesystem::path& file);
 ConfigEntries parse_entries(const std::string& yaml, const std::filesystem::path& file);
 
 // Each override is KEY=VALUE; of two with one key, the later wins.
-void apply_overrides(ConfigEntries& entries, std::span<const std::string> overrides);
+ConfigEntries with_overrides(ConfigEntries entries, std::span<const std::string> overrides);
+
+void lay_over(ConfigEntries& base, const ConfigEntries& layer);
 
 // Nested YAML that parse_entries turns back into `entries`. The keys of a section must be adjacent.
 std::string emit_entries(std::span<const std::pair<std::string, ConfigEntry>> entries);

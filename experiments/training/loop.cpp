@@ -6,6 +6,7 @@
 #include "experiments/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/training/pooling.h"
+#include "experiments/training/run_folder.h"
 #include "experiments/training/stop_signals.h"
 #include "kernels/core/error.h"
 #include "kernels/core/program.h"
@@ -45,13 +46,13 @@ TrainingLoop::TrainingLoop(Model& model, const Config& config, PairSet& pages)
   }
   val_pages_.emplace(move_to_pool(model, pages.val));
   validator_.emplace(model, *val_pages_, config.trainer.batch, config.trainer.patch, config.schedule.val_batches,
-                     config.data.seed);
+                     config.data.seed, config.trainer.ink_share);
 }
 
 Checkpoint TrainingLoop::run(const std::filesystem::path& folder, const std::string& run_id,
                              double checkpoint_seconds) {
   const StopSignals signals;
-  file_ = folder / "checkpoint.h5";
+  file_ = folder / kCheckpointName;
   start_from_checkpoint(run_id);
   const History& history = current_.history;
   std::optional<MetricsLog> log;

@@ -64,7 +64,7 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
                             {"model.weights", fingerprint(first_weights)}};
   for (const auto& [key, content] : inputs) require_same(group, "hash of " + key, content);
   if (folder) folder->check_inputs(inputs);
-  if (leaders_choice(group, folder && folder->is_finished())) {
+  if (leaders_choice(group, folder && run_is_finished(path, options.keep_pages))) {
     say(fmt::format("{} is already finished.", path.string()));
     return folder ? read_results(folder->results_file()) : Results{};
   }
@@ -90,10 +90,12 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   }
   const std::vector<PagePair> share = share_of(group, pages.test);
   std::vector<cv::Mat> restored = restore_test_pages(model, config, share);
-  score_test_pages(scorer, share, restored, results);
+  score_inputs(scorer, config, share, options.cache, results);
+  score_restored_pages(scorer, share, restored, results);
   restored = collect(group, restored);
   for (ScoreSheet* sheet : {&results.input, &results.restored, &results.blank}) *sheet = collect(group, *sheet);
   if (!folder) return results;
+  if (options.keep_pages) folder->keep_pages(pages.test, restored);
   const std::string name = std::filesystem::canonical(path).filename().string();
   write_file(folder->report_file(), to_html({name, config, record, last.history, results, pages.test, restored}));
   write_results(folder->results_file(), results);

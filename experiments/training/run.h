@@ -8,6 +8,8 @@ namespace inkmend {
 // What changes how a run is carried out, but not its result.
 struct RunOptions {
   double checkpoint_seconds = 30;
+  bool keep_pages = false;        // whether the restored test pages are written to the run's folder
+  std::filesystem::path cache{};  // a folder in which runs on the same test pages share the input's scores
 };
 
 // Does what the folder at `path` still lacks: all of it, the rest after an interruption, or nothing.

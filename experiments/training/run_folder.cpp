@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "data/atomic_file.h"
+#include "data/page_writer.h"
+#include "data/parallel.h"
 #include "experiments/dataset.h"
 #include "experiments/environment.h"
 #include "experiments/ranks/meeting.h"
@@ -15,7 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kRecordName = "run.json";
 constexpr const char* kLockName = ".lock";
 
 // Whether a start that ended before its claim can have left this, be it whole or still under its hidden name.
@@ -36,6 +37,11 @@ void refuse_foreign_files(const fs::path& folder) {
 }
 
 }  // namespace
+
+bool run_is_finished(const fs::path& folder, bool with_pages) {
+  return fs::exists(folder / kResultsName) && fs::exists(folder / kModelName) && fs::exists(folder / kReportName) &&
+         (!with_pages || fs::exists(folder / kKeptPagesName));
+}
 
 RunFolder::RunFolder(fs::path path, const Config& config) : path_(std::move(path)), config_yaml_(to_yaml(config)) {
   refuse_foreign_files(path_);
@@ -62,8 +68,12 @@ void RunFolder::check_inputs(const Fingerprints& inputs) const {
   }
 }
 
-bool RunFolder::is_finished() const {
-  return fs::exists(results_file()) && fs::exists(model_file()) && fs::exists(report_file());
+void RunFolder::keep_pages(std::span<const PagePair> pages, std::span<const cv::Mat> restored) const {
+  const fs::path whole = path_ / kKeptPagesName, aside = path_ / fmt::format(".{}.part", kKeptPagesName);
+  const fs::path into = fs::exists(whole) ? whole : aside;
+  for_each_in_parallel(static_cast<int>(pages.size()),
+                       [&](int i) { write_png(into / (pages[i].name + ".png"), restored[i], pages[i].dpi); });
+  if (into == aside) fs::rename(aside, whole);
 }
 
 const RunRecord& RunFolder::claim(const Fingerprints& inputs, const Device& device) {

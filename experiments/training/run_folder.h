@@ -10,6 +10,11 @@
 
 namespace inkmend {
 
+inline constexpr const char *kRecordName = "run.json", *kCheckpointName = "checkpoint.h5",
+                            *kResultsName = "results.json", *kReportName = "report.html", *kKeptPagesName = "restored";
+
+bool run_is_finished(const std::filesystem::path& folder, bool with_pages);
+
 class RunFolder {
  public:
   // Makes the folder if need be. Throws if it holds other files or a run of another config, or another process has it.
@@ -17,12 +22,14 @@ class RunFolder {
 
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path model_file() const { return path_ / kModelName; }
-  std::filesystem::path report_file() const { return path_ / "report.html"; }
-  std::filesystem::path results_file() const { return path_ / "results.json"; }
+  std::filesystem::path report_file() const { return path_ / kReportName; }
+  std::filesystem::path results_file() const { return path_ / kResultsName; }
 
   // Throws if the run began with other content. Each fingerprint is filed under the key that names its source.
   void check_inputs(const Fingerprints& inputs) const;
-  bool is_finished() const;
+
+  // As restored/NAME.png. That folder appears whole.
+  void keep_pages(std::span<const PagePair> pages, std::span<const cv::Mat> restored) const;
 
   // Makes the folder this run's, if it was not yet, and notes the versions and hardware of this start.
   const RunRecord& claim(const Fingerprints& inputs, const Device& device);

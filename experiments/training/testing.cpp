@@ -5,10 +5,39 @@
 #include <algorithm>
 
 #include "data/parallel.h"
+#include "experiments/environment.h"
+#include "experiments/file_lock.h"
 #include "experiments/progress.h"
 #include "experiments/restoration/form_job.h"
+#include "experiments/training/fingerprint.h"
 
 namespace inkmend {
+namespace {
+
+void score_inputs(const Scorer& scorer, const std::vector<PagePair>& pages, Results& results) {
+  results.input.resize(pages.size());
+  results.blank.resize(!pages.empty() && pages.front().form ? pages.size() : 0);
+  Progress progress("test pages scored", std::ssize(pages));
+  for_each_in_parallel(static_cast<int>(pages.size()), [&](int i) {
+    const PagePair& page = pages[i];
+    results.input[i] = scorer.score(page);
+    if (page.form)
+      results.blank[i] = {page.name, score_page(page.form->blank, page.clean, InkRule::kGlobal, page.form)};
+    progress.advance();
+  });
+}
+
+std::string scoring_key(const Config& config, const std::vector<PagePair>& pages) {
+  Hash hash;
+  hash.add(fingerprint(PairSet{{}, {}, pages}));
+  for (const auto& [key, entry] : entries_of(config)) {
+    if (key != "seed" && !key.starts_with("model.") && !key.starts_with("train.")) hash.add(key + " " + entry.text);
+  }
+  hash.add(inkmend_version() + tesseract_version());
+  return hash.hex();
+}
+
+}  // namespace
 
 std::optional<OcrSettings> ocr_for(const Config& config, const std::vector<PagePair>& pages) {
   const bool has_text =
@@ -38,18 +67,28 @@ std::vector<cv::Mat> restore_test_pages(Model& model, const Config& config, cons
   return restored;
 }
 
-void score_test_pages(const Scorer& scorer, const std::vector<PagePair>& pages, const std::vector<cv::Mat>& restored,
-                      Results& results) {
-  results.input.resize(pages.size());
+void score_inputs(const Scorer& scorer, const Config& config, const std::vector<PagePair>& pages,
+                  const std::filesystem::path& cache, Results& results) {
+  if (cache.empty()) return score_inputs(scorer, pages, results);
+  const std::filesystem::path file = cache / (scoring_key(config, pages) + ".json");
+  FileLock lock(cache / ("." + file.filename().string() + ".lock"));
+  lock.lock();
+  if (!std::filesystem::exists(file)) {
+    Results inputs;
+    score_inputs(scorer, pages, inputs);
+    write_results(file, inputs);
+  }
+  Results inputs = read_results(file);
+  results.input = std::move(inputs.input);
+  results.blank = std::move(inputs.blank);
+}
+
+void score_restored_pages(const Scorer& scorer, const std::vector<PagePair>& pages,
+                          const std::vector<cv::Mat>& restored, Results& results) {
   results.restored.resize(pages.size());
-  results.blank.resize(!pages.empty() && pages.front().form ? pages.size() : 0);
-  Progress progress("test pages scored", std::ssize(pages));
+  Progress progress("restored pages scored", std::ssize(pages));
   for_each_in_parallel(static_cast<int>(pages.size()), [&](int i) {
-    const PagePair& page = pages[i];
-    results.input[i] = scorer.score(page);
-    results.restored[i] = scorer.score(restored[i], page, results.input[i]);
-    if (page.form)
-      results.blank[i] = {page.name, score_page(page.form->blank, page.clean, InkRule::kGlobal, page.form)};
+    results.restored[i] = scorer.score(restored[i], pages[i], results.input[i]);
     progress.advance();
   });
 }

@@ -10,7 +10,12 @@ std::optional<OcrSettings> ocr_for(const Config& config, const std::vector<PageP
 
 std::vector<cv::Mat> restore_test_pages(Model& model, const Config& config, const std::vector<PagePair>& pages);
 
-void score_test_pages(const Scorer& scorer, const std::vector<PagePair>& pages, const std::vector<cv::Mat>& restored,
-                      Results& results);
+// Fills results.input and results.blank. With a `cache` folder, only the first run on these pages computes them.
+void score_inputs(const Scorer& scorer, const Config& config, const std::vector<PagePair>& pages,
+                  const std::filesystem::path& cache, Results& results);
+
+// Then fills results.restored.
+void score_restored_pages(const Scorer& scorer, const std::vector<PagePair>& pages,
+                          const std::vector<cv::Mat>& restored, Results& results);
 
 }  // namespace inkmend

@@ -14,6 +14,12 @@ constexpr int kPagePadding = 16;
 struct PageEntry {
   int64_t offsets[kPageRoles];
   int height, width;
+  int first_spot = 0, spots = 0;
+};
+
+// A pixel of ink.
+struct Spot {
+  int y, x;
 };
 
 struct SamplePatches {
@@ -27,6 +33,8 @@ struct SamplePatches {
   int batch, side;
   Planes patches[kPageRoles];
   int rank = 0, ranks = 1;  // each cuts `batch` consecutive patches
+  const Spot* spots = nullptr;
+  float ink_share = 0;  // the chance that a patch is cut around one of its page's spots
 
   constexpr int planes_a_patch() const {
     return patches[0].channels + patches[1].channels + patches[2].channels + patches[3].channels;

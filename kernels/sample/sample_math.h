@@ -23,13 +23,20 @@ struct SamplePack {
     const uint64_t key = mix(mix(mix(0, op.seed), *op.step), index);
     const PageEntry page = op.pages[op.pages_in_turn ? (*op.step * op.ranks * op.batch + index) % op.page_count
                                                      : random_below(mix(key, 0), op.page_count)];
-    const auto start = [&](int length, int axis) {
-      return length > op.side ? random_below(mix(key, axis), length - op.side + 1) : 0;
+    constexpr int kChances = 1 << 16;
+    const bool on_ink =
+        page.spots > 0 && static_cast<float>(random_below(mix(key, 3), kChances)) < op.ink_share * kChances;
+    const Spot spot = on_ink ? op.spots[page.first_spot + random_below(mix(key, 4), page.spots)] : Spot{};
+    const auto start = [&](int length, int ink, int axis) {
+      if (length <= op.side) return 0;
+      const int last = length - op.side;
+      const int low = on_ink && ink >= op.side ? ink - op.side + 1 : 0, high = on_ink && ink < last ? ink : last;
+      return low + random_below(mix(key, axis), high - low + 1);
     };
     // A page smaller than the patch repeats its last row and column.
     const auto within = [](int position, int length) { return position < length ? position : length - 1; };
-    const int y = within(start(page.height, 1) + row, page.height);
-    const int x = within(start(page.width, 2) + reach.first, page.width);
+    const int y = within(start(page.height, spot.y, 1) + row, page.height);
+    const int x = within(start(page.width, spot.x, 2) + reach.first, page.width);
 
     INK_UNROLL for (int role = 0; role < kPageRoles; ++role) {
       const Planes& to = op.patches[role];
