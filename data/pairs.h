@@ -27,10 +27,16 @@ struct PairLocation {
   PageLocation degraded, clean;
 };
 
+struct WrittenValue {
+  cv::Rect box;
+  std::string text;
+};
+
 // What a filled form has beside its pixels.
 struct FormTruth {
-  cv::Mat blank, mask;          // of its page of the form, whose pixels they share
-  std::vector<cv::Rect> boxes;  // that OCR reads, in the order of the lines of the page's text
+  cv::Mat blank, mask;                 // of its page of the form, whose pixels they share
+  std::vector<cv::Rect> boxes;         // that OCR reads, in the order of the lines of the page's text
+  std::vector<WrittenValue> values{};  // of every field with text in it, scored or not
 };
 
 struct PagePair {

@@ -39,23 +39,32 @@ PageScores score_page(const cv::Mat& restored, const cv::Mat& clean, InkRule rul
   return scores;
 }
 
-Summary summarise(std::span<const PageScores> pages, const Measure& measure) {
+Summary summarise(std::span<const std::optional<double>> pages, std::span<const double> page_weights) {
   std::vector<double> values, weights;
-  for (const PageScores& page : pages) {
-    const std::optional<double>& score = page.*measure.score;
-    if (!score) continue;
-    values.push_back(*score);
-    weights.push_back(measure.weight ? page.*measure.weight : 1);
+  for (size_t i = 0; i < pages.size(); ++i) {
+    if (!pages[i]) continue;
+    values.push_back(*pages[i]);
+    weights.push_back(page_weights.empty() ? 1 : page_weights[i]);
   }
   const int count = static_cast<int>(values.size());
   Summary summary{.mean = {}, .pages = count, .left_out = static_cast<int>(pages.size()) - count};
   if (count == 0) return summary;
   const cv::Mat scores(values), shares = cv::Mat(weights) / cv::sum(weights)[0];
-  const double mean = measure.weight ? scores.dot(shares) : cv::mean(values)[0];
+  const double mean = page_weights.empty() ? cv::mean(values)[0] : scores.dot(shares);
   const cv::Mat offsets = scores - mean;
   summary.mean = mean;
   if (count > 1) summary.deviation = std::sqrt(shares.dot(offsets.mul(offsets)) * count / (count - 1));
   return summary;
+}
+
+Summary summarise(std::span<const PageScores> pages, const Measure& measure) {
+  std::vector<std::optional<double>> scores;
+  std::vector<double> weights;
+  for (const PageScores& page : pages) {
+    scores.push_back(page.*measure.score);
+    if (measure.weight) weights.push_back(page.*measure.weight);
+  }
+  return summarise(scores, weights);
 }
 
 }  // namespace inkmend

@@ -63,6 +63,8 @@ struct Summary {
   int left_out = 0;
 };
 
+// Without weights, all pages count alike.
+Summary summarise(std::span<const std::optional<double>> pages, std::span<const double> page_weights = {});
 Summary summarise(std::span<const PageScores> pages, const Measure& measure);
 
 }  // namespace inkmend

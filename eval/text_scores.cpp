@@ -7,15 +7,10 @@
 #include <vector>
 
 #include "data/transcript.h"
+#include "eval/levenshtein.h"
 
 namespace inkmend {
 namespace {
-
-std::u32string code_points(const std::string& utf8) {
-  std::u32string points;
-  for (const char* at = utf8.c_str(); *at; at = g_utf8_next_char(at)) points += g_utf8_get_char(at);
-  return points;
-}
 
 // Tibetan vowel signs and subjoined letters are marks too, so only marks on Latin letters go.
 std::string upper_without_accents(const std::string& text) {
@@ -53,23 +48,12 @@ std::vector<std::u32string> bare_words(std::string_view text) {
   return words;
 }
 
-// Levenshtein's table, a row at a time. A cell holds the edits in its upper half and how many of them are insertions
-// or deletions in its lower half, so of equally short alignments the one with most substitutions wins.
+// A cost holds the edits in its upper half and how many of them are insertions or deletions in its lower half, so of
+// equally short alignments the one with most substitutions wins.
 template <class Sequence>
 Edits count_edits(const Sequence& read, const Sequence& reference) {
-  constexpr int64_t kSubstitution = int64_t{1} << 32, kGap = kSubstitution + 1;
-  std::vector<int64_t> row(read.size() + 1);
-  for (int64_t j = 0; j < std::ssize(row); ++j) row[j] = j * kGap;
-  for (const auto& wanted : reference) {
-    int64_t diagonal = row[0];
-    row[0] += kGap;
-    for (size_t j = 1; j < row.size(); ++j) {
-      const int64_t aligned = diagonal + (read[j - 1] == wanted ? 0 : kSubstitution);
-      diagonal = row[j];
-      row[j] = std::min(aligned, std::min(row[j], row[j - 1]) + kGap);
-    }
-  }
-  const int64_t edits = row.back() / kSubstitution, gaps = row.back() % kSubstitution;
+  const int64_t cost = costs_of_prefixes(read, reference, kSubstitution + 1).back();
+  const int64_t edits = cost / kSubstitution, gaps = cost % kSubstitution;
   const int64_t surplus = std::ssize(read) - std::ssize(reference);  // insertions less deletions
   return {.substitutions = edits - gaps,
           .insertions = (gaps + surplus) / 2,

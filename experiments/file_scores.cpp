@@ -1,5 +1,7 @@
 #include "experiments/file_scores.h"
 
+#include <utility>
+
 #include "data/forms/synthesis/form_file.h"
 #include "data/parallel.h"
 #include "data/transcript.h"
@@ -25,7 +27,8 @@ ScoreSheet score_each(size_t count, const Scorer& scorer, bool otsu, const std::
   for_each_in_parallel(static_cast<int>(count), [&](int i) {
     PagePair pair = read(i);
     if (otsu) pair.degraded = binarise_by_otsu(pair.degraded);
-    sheet[i] = scorer.score(pair);
+    const cv::Mat restored = std::exchange(pair.degraded, cv::Mat());
+    sheet[i] = scorer.score(restored, pair, scorer.baseline(pair));
     progress.advance();
   });
   return sheet;

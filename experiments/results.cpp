@@ -29,11 +29,24 @@ Json encode(const Reading& reading) {
   return json;
 }
 
+Json encode(const DigitChanges& changes) {
+  Json json;
+  for (const DigitMeasure& measure : kDigitMeasures) {
+    json[std::string(measure.name)] = number_or_null(changes.share(changes.*measure.count));
+  }
+  json["digits"] = {
+      {"right_before", changes.right_before}, {"altered", changes.altered}, {"replaced", changes.replaced}};
+  return json;
+}
+
 Json encode(const ScoredPage& page, const std::vector<Measure>& measures) {
   Json json{{"name", page.name}};
   for (const Measure& measure : measures) json[std::string(measure.name)] = number_or_null(page.image.*measure.score);
+  for (const AddedScore& score : page.added) json[score.name] = number_or_null(score.value);
   if (page.image.marks_kept) json["mark_pixels"] = page.image.mark_pixels;
   if (page.reading) json.update(encode(*page.reading));
+  if (page.changes) json.update(encode(*page.changes));
+  if (page.digits) json["digit_fates"] = *page.digits;
   if (page.floor) json["floor"] = encode(*page.floor);
   return json;
 }
@@ -41,14 +54,18 @@ Json encode(const ScoredPage& page, const std::vector<Measure>& measures) {
 Json encode(const ScoreSheet& sheet) {
   Json json{{"pages", sheet.size()}}, deviations, left_out, pages = Json::array();
   const std::vector<Measure> measures = measures_of(sheet);
-  for (const Measure& measure : measures) {
-    const std::string name(measure.name);
-    const Summary summary = summarise(sheet, measure);
+  const auto add = [&](const std::string& name, const Summary& summary) {
     json[name] = number_or_null(summary.mean);
     deviations[name] = summary.deviation;
     left_out[name] = summary.left_out;
+  };
+  for (const Measure& measure : measures) add(std::string(measure.name), summarise(sheet, measure));
+  for (const AddedScore& measure : added_to(sheet)) add(measure.name, summarise(sheet, measure));
+  for (const AddedScore& measure : added_to(sheet)) {
+    json["better"][measure.name] = measure.higher_is_better ? "higher" : "lower";
   }
   if (const auto total = total_edits(sheet, &ScoredPage::reading)) json.update(encode(*total));
+  if (const auto total = total_changes(sheet)) json.update(encode(*total));
   if (const auto total = total_edits(sheet, &ScoredPage::floor)) json["floor"] = encode(*total);
   for (const ScoredPage& page : sheet) pages.push_back(encode(page, measures));
   json.update({{"std", deviations}, {"left_out", left_out}, {"per_page", pages}});
@@ -65,13 +82,24 @@ Reading decode_reading(const Json& json) {
   return reading;
 }
 
+std::optional<double> decode_score(const Json& page, std::string_view name) {
+  const Json score = page.value(std::string(name), Json());
+  return score.is_null() ? std::nullopt : std::optional(score.get<double>());
+}
+
 ScoreSheet decode(const Json& json) {
   ScoreSheet sheet;
+  const Json better = json.value("better", Json::object());
   for (const Json& stored : json.at("per_page")) {
     ScoredPage page{stored.at("name")};
-    for (const Measure& measure : kMeasures) {
-      const Json score = stored.value(std::string(measure.name), Json());
-      if (!score.is_null()) page.image.*measure.score = score.get<double>();
+    for (const Measure& measure : kMeasures) page.image.*measure.score = decode_score(stored, measure.name);
+    for (const auto& added : better.items()) {
+      page.added.push_back({added.key(), added.value() == "higher", decode_score(stored, added.key())});
+    }
+    if (stored.contains("digit_fates")) page.digits = stored.at("digit_fates").get<std::string>();
+    if (stored.contains("digits")) {
+      const Json& counts = stored.at("digits");
+      page.changes = {counts.at("right_before"), counts.at("altered"), counts.at("replaced")};
     }
     page.image.mark_pixels = stored.value("mark_pixels", 0);
     if (stored.contains("read")) page.reading = decode_reading(stored);
@@ -100,6 +128,7 @@ void write_results(const std::filesystem::path& path, const Results& results) {
                    {"epochs", results.epochs},
                    {"kept_epoch", results.kept_epoch},
                    {"train_seconds", results.train_seconds},
+                   {"scoring", results.scoring},
                    {"test", test}});
 }
 
@@ -114,7 +143,8 @@ Results read_results(const std::filesystem::path& path) {
                    .train_seconds = json.at("train_seconds"),
                    .input = decode(json.at("test").at("input")),
                    .restored = decode(json.at("test").at("restored")),
-                   .blank = json.at("test").contains("blank") ? decode(json.at("test").at("blank")) : ScoreSheet{}};
+                   .blank = json.at("test").contains("blank") ? decode(json.at("test").at("blank")) : ScoreSheet{},
+                   .scoring = json.value("scoring", "")};
   });
 }
 

@@ -12,6 +12,7 @@ struct Results {
   double train_seconds = 0;
   ScoreSheet input{}, restored{};  // the test pages before and after
   ScoreSheet blank{};              // of forms: what the empty blank scores in their place
+  std::string scoring{};           // a hash of the commands and weights that scored the pages; empty if there were none
 };
 
 ScoreTable tabulate(const Results& results);

@@ -9,16 +9,18 @@
 namespace inkmend {
 namespace {
 
-void add_image_row(ScoreTable& table, std::span<const ScoreColumn> columns, const Measure& measure) {
+// `measure` is a Measure or an AddedScore.
+void add_image_row(ScoreTable& table, std::span<const ScoreColumn> columns, const auto& measure,
+                   std::string_view why_left_out, bool notes_last_only) {
   std::vector<std::string>& row = table.rows.emplace_back(1, std::string(measure.name));
   for (const ScoreColumn& column : columns) {
     const Summary summary = summarise(*column.sheet, measure);
     row.push_back(format_score(measure.name, summary.mean));
     if (summary.pages > 1) row.back() += " ± " + format_score(measure.name, summary.deviation);
-    if (summary.left_out == 0 || (measure.only_on_forms && &column != &columns.back())) continue;
+    if (summary.left_out == 0 || (notes_last_only && &column != &columns.back())) continue;
     table.notes.push_back(fmt::format("{}{}: {} left out: {}", measure.name,
                                       columns.size() > 1 ? " of " + column.title : "",
-                                      counted(summary.left_out, "page"), measure.why_left_out));
+                                      counted(summary.left_out, "page"), why_left_out));
   }
 }
 
@@ -46,6 +48,22 @@ void add_text_rows(ScoreTable& table, std::span<const ScoreColumn> columns, cons
                                     counted(floor.syllables.length, "syllable")));
 }
 
+void add_digit_rows(ScoreTable& table, std::span<const ScoreColumn> columns) {
+  for (const DigitMeasure& measure : kDigitMeasures) {
+    std::vector<std::string>& row = table.rows.emplace_back(1, std::string(measure.name));
+    for (const ScoreColumn& column : columns) {
+      const std::optional<DigitChanges> total = total_changes(*column.sheet);
+      const int64_t count = total ? (*total).*measure.count : 0;
+      row.push_back(total ? fmt::format("{} ({} of {})", format_score(measure.name, total->share(count)), count,
+                                        total->right_before)
+                          : "-");
+    }
+    row.resize(table.rows.front().size(), "-");
+  }
+  table.notes.emplace_back(
+      "Of the digits read rightly before restoration: altered are read wrongly, replaced as another digit");
+}
+
 }  // namespace
 
 std::string format_score(std::string_view measure, std::optional<double> score) {
@@ -60,8 +78,13 @@ ScoreTable tabulate(std::span<const ScoreColumn> columns) {
   ScoreTable table;
   table.rows.emplace_back(1, "measure");
   for (const ScoreColumn& column : columns) table.rows[0].push_back(column.title);
-  for (const Measure& measure : measures_of(*columns.back().sheet)) add_image_row(table, columns, measure);
-  if (const auto floor = total_edits(*columns.back().sheet, &ScoredPage::floor)) add_text_rows(table, columns, *floor);
+  const ScoreSheet& last = *columns.back().sheet;
+  for (const Measure& measure : measures_of(last)) {
+    add_image_row(table, columns, measure, measure.why_left_out, measure.only_on_forms);
+  }
+  for (const AddedScore& measure : added_to(last)) add_image_row(table, columns, measure, "too small for it", true);
+  if (const auto floor = total_edits(last, &ScoredPage::floor)) add_text_rows(table, columns, *floor);
+  if (total_changes(last)) add_digit_rows(table, columns);
   return table;
 }
 

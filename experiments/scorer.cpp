@@ -3,17 +3,77 @@
 #include <algorithm>
 
 #include "data/transcript.h"
+#include "experiments/ocr.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
+namespace {
+
+cv::Mat in_colour_of_clean(const cv::Mat& version, const PagePair& pair) {
+  return convert_colour(version, colour_for_channels(pair.clean.channels()));
+}
+
+// One version of a page that has a transcript. No box of it is read twice.
+class PageReading {
+ public:
+  PageReading(const Ocr& ocr, const cv::Mat& version, const PagePair& pair)
+      : ocr_(ocr), page_(in_colour_of_clean(version, pair)), pair_(pair) {}
+
+  Reading against_transcript(TextFolding folding) {
+    std::string text;
+    for (const std::string& part : read(pair_.form ? pair_.form->boxes : std::vector{whole()})) {
+      text += pair_.form ? part + "\n" : part;
+    }
+    return {text, score_text(text, *pair_.text, folding)};
+  }
+
+  std::string digits() {
+    std::vector<WrittenValue> values =
+        pair_.form ? pair_.form->values : std::vector{WrittenValue{whole(), *pair_.text}};
+    std::erase_if(values, [](const WrittenValue& value) { return !has_digit(value.text); });
+    std::vector<cv::Rect> boxes(values.size());
+    std::transform(values.begin(), values.end(), boxes.begin(), std::mem_fn(&WrittenValue::box));
+    const std::vector<std::string> texts = read(boxes);
+    std::string fates;
+    for (size_t i = 0; i < values.size(); ++i) fates += fates_of_digits(texts[i], values[i].text);
+    return fates;
+  }
+
+ private:
+  using Corners = std::array<int, 4>;
+  static Corners corners(const cv::Rect& box) { return {box.x, box.y, box.br().x, box.br().y}; }
+  cv::Rect whole() const { return {{}, page_.size()}; }
+
+  std::vector<std::string> read(const std::vector<cv::Rect>& boxes) {
+    std::vector<cv::Mat> unread;
+    for (const cv::Rect& box : boxes) {
+      if (!known_.contains(corners(box))) unread.push_back(page_(box).clone());
+    }
+    const std::vector<std::string> fresh = ocr_.read(unread, pair_.name);
+    std::vector<std::string> texts;
+    texts.reserve(boxes.size());
+    auto next = fresh.begin();
+    for (const cv::Rect& box : boxes) texts.push_back(known_.contains(corners(box)) ? known_[corners(box)] : *next++);
+    for (size_t i = 0; i < boxes.size(); ++i) known_[corners(boxes[i])] = texts[i];
+    return texts;
+  }
+
+  const Ocr& ocr_;
+  cv::Mat page_;
+  const PagePair& pair_;
+  std::map<Corners, std::string> known_;
+};
+
+}  // namespace
+
 OcrSettings ocr_for_forms(double dpi) {
   return {.engine = {.language = "spa", .dpi = std::max(kLeastOcrDpi, static_cast<int>(dpi))}, .fold = true};
 }
 
 void require_fitting_language(const OcrSettings& ocr, std::string_view transcripts) {
   constexpr std::string_view kStartOfTibetanLetter = "\xE0\xBD";  // U+0F40 to U+0F7F
-  if (ocr.engine.language != "bod" || transcripts.find(kStartOfTibetanLetter) != transcripts.npos ||
-      collapse_spaces(transcripts).empty())
+  if (ocr.engine.language != "bod" || !ocr.command.words.empty() ||
+      transcripts.find(kStartOfTibetanLetter) != transcripts.npos || collapse_spaces(transcripts).empty())
     return;
   fail(
       "the OCR language is bod, but the transcripts hold no Tibetan letter; name their language, as in "
@@ -23,23 +83,41 @@ void require_fitting_language(const OcrSettings& ocr, std::string_view transcrip
 
 Scorer::Scorer(InkRule rule, const std::optional<OcrSettings>& ocr) : rule_(rule) {
   if (!ocr) return;
-  reader_.emplace(ocr->engine);
+  ocr_ = std::make_shared<Ocr>(*ocr);
   if (ocr->fold) folding_ = TextFolding::kUpperNoAccents;
 }
 
 ScoredPage Scorer::score(const PagePair& pair) const {
-  return score(pair.degraded, pair, {.name = pair.name, .floor = read(pair.clean, pair)});
+  const cv::Mat page = in_colour_of_clean(pair.degraded, pair);
+  ScoredPage result{pair.name, score_page(page, pair.clean, rule_, pair.form)};
+  if (!ocr_ || !pair.text) return result;
+  PageReading reading(*ocr_, page, pair);
+  result.reading = reading.against_transcript(folding_);
+  result.floor = PageReading(*ocr_, pair.clean, pair).against_transcript(folding_);
+  result.digits = reading.digits();
+  result.changes = compare_digits(*result.digits, *result.digits);
+  return result;
 }
 
 ScoredPage Scorer::score(const cv::Mat& version, const PagePair& pair, const ScoredPage& scored) const {
-  const cv::Mat page = convert_colour(version, colour_for_channels(pair.clean.channels()));
-  return {scored.name, score_page(page, pair.clean, rule_, pair.form), read(page, pair), scored.floor};
+  const cv::Mat page = in_colour_of_clean(version, pair);
+  ScoredPage result{
+      .name = scored.name, .image = score_page(page, pair.clean, rule_, pair.form), .floor = scored.floor};
+  if (!ocr_ || !pair.text) return result;
+  PageReading reading(*ocr_, page, pair);
+  result.reading = reading.against_transcript(folding_);
+  if (!scored.digits) return result;
+  result.digits = reading.digits();
+  result.changes = compare_digits(*scored.digits, *result.digits);
+  return result;
 }
 
-std::optional<Reading> Scorer::read(const cv::Mat& page, const PagePair& pair) const {
-  if (!reader_ || !pair.text) return {};
-  const std::string text = pair.form ? reader_->read(page, pair.form->boxes) : reader_->read(page);
-  return Reading{text, score_text(text, *pair.text, folding_)};
+ScoredPage Scorer::baseline(const PagePair& pair) const {
+  ScoredPage page{pair.name};
+  if (!ocr_ || !pair.text) return page;
+  page.floor = PageReading(*ocr_, pair.clean, pair).against_transcript(folding_);
+  if (!pair.degraded.empty()) page.digits = PageReading(*ocr_, pair.degraded, pair).digits();
+  return page;
 }
 
 std::vector<Measure> measures_of(const ScoreSheet& sheet) {
@@ -63,6 +141,33 @@ std::optional<TextScores> total_edits(const ScoreSheet& sheet, std::optional<Rea
     if (const std::optional<Reading>& reading = page.*which) (total ? *total : total.emplace()) += reading->scores;
   }
   return total;
+}
+
+std::optional<DigitChanges> total_changes(const ScoreSheet& sheet) {
+  std::optional<DigitChanges> total;
+  for (const ScoredPage& page : sheet) {
+    if (page.changes) (total ? *total : total.emplace()) += *page.changes;
+  }
+  return total;
+}
+
+std::vector<AddedScore> added_to(const ScoreSheet& sheet) {
+  std::vector<AddedScore> measures = sheet.empty() ? std::vector<AddedScore>{} : sheet.front().added;
+  for (AddedScore& measure : measures) measure.value.reset();
+  return measures;
+}
+
+std::optional<double> added_score(const ScoredPage& page, std::string_view name) {
+  for (const AddedScore& score : page.added) {
+    if (score.name == name) return score.value;
+  }
+  return {};
+}
+
+Summary summarise(const ScoreSheet& sheet, const AddedScore& measure) {
+  std::vector<std::optional<double>> scores;
+  for (const ScoredPage& page : sheet) scores.push_back(added_score(page, measure.name));
+  return summarise(scores);
 }
 
 }  // namespace inkmend

@@ -3,6 +3,7 @@
 #include "data/parallel.h"
 #include "experiments/file_scores.h"
 #include "experiments/json_file.h"
+#include "experiments/ocr.h"
 #include "experiments/progress.h"
 
 namespace inkmend {
@@ -34,12 +35,12 @@ std::vector<CoveredPage> measure_coverage(const std::filesystem::path& pages, co
   names.reserve(listed.size());
   for (const NamedPage& page : listed) names.push_back(page.name);
   const std::vector<std::string> texts = read_transcripts(transcripts, names, ocr);
-  const TextReader reader(ocr.engine);
+  const Ocr reader(ocr);
   std::vector<CoveredPage> covered(listed.size());
   Progress progress("pages", std::ssize(listed));
   for_each_in_parallel(static_cast<int>(listed.size()), [&](int i) {
-    const std::string read =
-        reader.read(PageFile(listed[i].where.file).read(listed[i].where.index, Colour::kGrey).pixels);
+    const cv::Mat page = PageFile(listed[i].where.file).read(listed[i].where.index, Colour::kGrey).pixels;
+    const std::string read = reader.read({page}, names[i]).front();
     covered[i] = {names[i], read, word_coverage(read, texts[i])};
     progress.advance();
   });

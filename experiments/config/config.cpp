@@ -67,6 +67,44 @@ void visit_data_keys(DataConfig& data, const Visit& visit) {
   }
 }
 
+template <class Visit>
+void visit_command_keys(const std::string& section, OutsideCommand& command, const Visit& visit) {
+  visit(section + ".command", command.words);
+  visit(section + ".folder", command.folder);
+  visit(section + ".seconds", command.seconds, Bounds{.low = 0, .high = 1e6, .excludes_low = true});
+}
+
+template <class Visit>
+void visit_measure_keys(MeasureSettings& measures, const Visit& visit) {
+  visit("measures.lpips", measures.lpips);
+  visit("measures.dists", measures.dists);
+  for (auto& [name, measure] : measures.outside) {
+    std::string better = measure.higher_is_better ? "higher" : "lower";
+    visit_command_keys("measures." + name, measure.command, visit);
+    visit("measures." + name + ".better", better, std::vector<std::string>{"higher", "lower"});
+    measure.higher_is_better = better == "higher";
+  }
+}
+
+// Returns the measures that have a command. Like a relative path, a command starts from the file that gives it.
+std::map<std::string, OutsideMeasure> place_commands(ConfigEntries& entries) {
+  constexpr std::string_view kMeasureSection = "measures.", kCommand = ".command";
+  std::map<std::string, OutsideMeasure> measures;
+  for (const auto& [key, entry] : ConfigEntries(entries)) {
+    if (!key.ends_with(kCommand)) continue;
+    const std::string section = key.substr(0, key.size() - kCommand.size());
+    if (section.starts_with(kMeasureSection)) {
+      measures[section.substr(kMeasureSection.size())] = {};
+    } else if (section != "ocr") {
+      continue;
+    }
+    if (!entry.items || entry.items->empty()) continue;
+    ConfigEntry& folder = entries[section + ".folder"];
+    if (folder.text.empty()) folder = {.text = ".", .origin = entry.origin, .folder = entry.folder};
+  }
+  return measures;
+}
+
 // The one list of keys, for reading and for writing: visit(key, value[, what it accepts]).
 template <class Visit>
 void visit_keys(Config& config, const Visit& visit) {
@@ -103,8 +141,10 @@ void visit_keys(Config& config, const Visit& visit) {
   visit("ocr.psm", config.ocr.engine.page_segmentation, Bounds{3, 13});
   visit("ocr.dpi", config.ocr.engine.dpi, Bounds{kLeastOcrDpi, 2400});
   visit("ocr.fold", config.ocr.fold);
+  visit_command_keys("ocr", config.ocr.command, visit);
   visit("test.split", config.scored_split, std::vector<std::string>{"test", "val"});
   visit("test.exact_fusion", config.exact_fusion);
+  visit_measure_keys(config.measures, visit);
 }
 
 void check_keys_together(const Config& config) {
@@ -126,23 +166,24 @@ ConfigEntry entry_of(const Value& value) {
   return {.text = fmt::to_string(value)};
 }
 
-template <class Number>
-ConfigEntry entry_of(const std::vector<Number>& values) {
+template <class Item>
+ConfigEntry entry_of(const std::vector<Item>& values) {
   std::vector<std::string> items;
   items.reserve(values.size());
-  for (const Number value : values) items.push_back(fmt::to_string(value));
+  for (const Item& value : values) items.push_back(fmt::to_string(value));
   return {.text = fmt::format("[{}]", fmt::join(items, ", ")), .items = items};
 }
 
 }  // namespace
 
 Config read_config(ConfigEntries entries, const std::filesystem::path& file) {
+  Config config;
+  config.measures.outside = place_commands(entries);
   ConfigReader reader(std::move(entries));
   int64_t version = kRunFormatVersion;
   reader.read("format_version", version, Bounds{.low = 1});
   refuse_newer_format(file.string(), version);
 
-  Config config;
   reader.read("model.name", config.model.name, model_names());
   config.model = default_spec(config.model.name);
   const auto read = [&](const std::string& key, auto& value, const auto&... accepts) {
@@ -152,6 +193,7 @@ Config read_config(ConfigEntries entries, const std::filesystem::path& file) {
   if (config.data.kind == "form") config.ocr = ocr_for_forms(config.data.form.source.dpi);
   visit_keys(config, read);
   reader.reject_unread();
+  std::erase_if(config.measures.outside, [](const auto& named) { return named.second.command.words.empty(); });
   check_keys_together(config);
   config.trainer.rates = cosine_rates(config.schedule.lr, config.schedule.steps(), config.schedule.warmup);
   return config;
@@ -182,6 +224,7 @@ std::vector<std::string> differences(const Config& was, const Config& now) {
   std::vector<std::string> found;
   // A key on one side only comes with another model.name or data.kind, which is reported.
   for (const auto& [key, entry] : entries_of(now)) {
+    if (key.starts_with("measures.") || key == "ocr.command" || key == "ocr.seconds") continue;
     if (!entry.is_path && before.contains(key) && before.at(key).text != entry.text) {
       found.push_back(fmt::format("{} (was {}, now {})", key, before.at(key).text, entry.text));
     }

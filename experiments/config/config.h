@@ -45,6 +45,7 @@ struct Config {
   OcrSettings ocr{};                  // for test pages that have a transcript; the language "none" turns it off
   bool exact_fusion = false;          // whether test forms are fused as published, which erases ink outside the fields
   std::string scored_split = "test";  // "val" while choices are being made
+  MeasureSettings measures{};
 };
 
 // Reads `file` and those that it extends, then applies each KEY=VALUE. Throws unless every key is known and in range.
@@ -64,6 +65,7 @@ std::vector<std::pair<std::string, ConfigEntry>> entries_of(Config config);
 std::string to_yaml(const Config& config);
 
 // "train.lr (was 0.001, now 0.002)" for each key that differs. Paths are left out: their content is what matters.
+// So are the added measures and the OCR command, by which a finished run can be scored again.
 std::vector<std::string> differences(const Config& was, const Config& now);
 
 }  // namespace inkmend

@@ -116,6 +116,13 @@ void ConfigReader::read(const std::string& key, std::string& value, const std::v
   value = entry->text;
 }
 
+void ConfigReader::read(const std::string& key, std::vector<std::string>& words) {
+  const ConfigEntry* entry = find(key);
+  if (!entry) return;
+  if (!entry->items) fail("{}: {} takes a list, as in [program, --option, \"{{image}}\"]", entry->origin, key);
+  words = *entry->items;
+}
+
 void ConfigReader::reject_unread() const {
   for (const auto& [key, entry] : entries_) {
     if (entry.may_be_unknown || std::find(known_.begin(), known_.end(), key) != known_.end()) continue;

@@ -27,6 +27,8 @@ class ConfigReader {
   // Without `choices`, any text is accepted.
   void read(const std::string& key, std::string& value, const std::vector<std::string>& choices = {});
 
+  void read(const std::string& key, std::vector<std::string>& words);
+
   template <class Number>
   requires std::is_arithmetic_v<Number>
   void read(const std::string& key, Number& value, const Bounds& bounds = {}) {

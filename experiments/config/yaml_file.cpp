@@ -97,7 +97,8 @@ ConfigEntry entry_of(const YAML::Node& value, const std::string& key, const std:
   if (value.size() > kMaxListLength) fail("{}: {} has more than {} items", origin, key, kMaxListLength);
   entry.items.emplace();
   for (const YAML::Node& item : value) {
-    if (!item.IsScalar()) fail("{}: the items of {} must be plain values, as in [1, 2]", origin, key);
+    if (!item.IsScalar())
+      fail("{}: the items of {} must be plain values, as in [1, 2]; put quotes around one with braces", origin, key);
     entry.items->push_back(item.Scalar());
   }
   return entry;

@@ -8,6 +8,7 @@
 #include <opencv2/core.hpp>
 
 #include "experiments/progress.h"
+#include "experiments/quantities.h"
 #include "experiments/report/html.h"
 #include "experiments/report/plot.h"
 #include "experiments/restoration/tiler.h"
@@ -31,19 +32,12 @@ std::string overview(const RunReport& report) {
 }
 
 std::string page_table(const ScoreSheet& sheet) {
-  const bool has_text = total_edits(sheet, &ScoredPage::reading).has_value();
   std::vector<std::vector<std::string>> rows{{"page"}};
-  const std::vector<Measure> measures = measures_of(sheet);
-  for (const Measure& measure : measures) rows[0].emplace_back(measure.name);
-  for (const TextMeasure& measure : kTextMeasures) {
-    if (has_text) rows[0].emplace_back(measure.name);
-  }
-  for (const ScoredPage& page : sheet) {
-    std::vector<std::string>& row = rows.emplace_back(1, page.name);
-    for (const Measure& measure : measures) row.push_back(format_score(measure.name, page.image.*measure.score));
-    for (const TextMeasure& measure : kTextMeasures) {
-      if (page.reading) row.push_back(format_score(measure.name, (page.reading->scores.*measure.edits).rate()));
-    }
+  for (const ScoredPage& page : sheet) rows.push_back({page.name});
+  for (const Quantity& quantity : quantities_of(sheet)) {
+    rows[0].push_back(quantity.name);
+    for (size_t i = 0; i < sheet.size(); ++i)
+      rows[i + 1].push_back(format_score(quantity.name, quantity.pages[i].value()));
   }
   return html_table(rows);
 }
@@ -52,8 +46,11 @@ std::string scores(const Results& results) {
   const ScoreTable table = tabulate(results);
   std::string html = html_element("h2", "Scores on " + counted(std::ssize(results.input), "test page"));
   html += html_table(table.rows);
-  html += html_element("small",
-                       "Mean ± standard deviation over pages. For DRD, false ink and error rates, lower is better.");
+  std::string lower;
+  for (const Quantity& quantity : quantities_of(results.restored)) {
+    if (!quantity.higher_is_better) lower += (lower.empty() ? "" : ", ") + quantity.name;
+  }
+  html += html_element("small", "Mean ± standard deviation over pages. Lower is better for " + lower + ".");
   for (const std::string& note : table.notes) html += html_element("small", note);
   html += "<details><summary>Each input page</summary>\n" + page_table(results.input) + "</details>\n";
   return html + "<details><summary>Each restored page</summary>\n" + page_table(results.restored) + "</details>\n";

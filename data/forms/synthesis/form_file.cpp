@@ -42,6 +42,10 @@ void add_truth(PagePair& pair, const DocumentRecord& record, const Form& form) {
   }
   pair.dpi = form.dpi;
   pair.form = FormTruth{form.pages[record.page].blank, form.pages[record.page].mask, boxes};
+  for (const Entry& value : record.values) {
+    if (!value.writing.text.empty() && is_inside(value.box))
+      pair.form->values.push_back({value.box, value.writing.text});
+  }
   if (!boxes.empty()) pair.text = record.scored_text();
 }
 
