@@ -1,5 +1,7 @@
 #include "autograd/image_ops.h"
 
+#include <algorithm>
+
 #include "kernels/fusion/fusion.h"
 #include "kernels/head/head.h"
 #include "kernels/layout/layout.h"
@@ -11,6 +13,25 @@ Var interleave(Tape& t, int images, const Tensor& first, const Tensor& second) {
   const auto planes = [&](const Tensor& x) { return Planes{x.floats(), x.shape.n / images}; };
   t.run(Interleave{packed.type, images, first.shape.area(), planes(first), planes(second), packed.data});
   return input(packed);
+}
+
+Var beside_scan(Tape& t, const std::vector<Var>& pages, const Tensor& scan) {
+  const Shape s = scan.shape;
+  const Tensor packed = t.make({s.n * static_cast<int>(pages.size()), s.h, s.w, kPack});
+  const auto part = [s](const Tensor& all, size_t index) {
+    return static_cast<std::byte*>(all.dense()) + index * s.pixels() * kPack * size_of(all.type);
+  };
+  for (size_t i = 0; i < pages.size(); ++i) {
+    t.run(Interleave{packed.type, s.n, s.area(), {pages[i].value.floats(), 1}, {scan.floats(), 1}, part(packed, i)});
+  }
+  if (std::none_of(pages.begin(), pages.end(), [](const Var& page) { return page.gradient; })) return input(packed);
+  return t.result(packed, [=, &t](const Tensor& dy) {
+    for (size_t i = 0; i < pages.size(); ++i) {
+      if (!pages[i].gradient) continue;
+      const ImageGradient to = t.image_gradient(pages[i]);
+      t.run(AddToImage{dy.type, s.n, s.area(), part(dy, i), {to.add ? to.data : nullptr, 1}, to.data});
+    }
+  });
 }
 
 Var add_to_image(Tape& t, const Tensor& image, const Var& x) {

@@ -7,6 +7,9 @@ namespace inkmend {
 // The channels of one or two batches of `images` images, padded to a pack, as a network's input.
 Var interleave(Tape& t, int images, const Tensor& first, const Tensor& second = {});
 
+// Each batch of grey `pages` in turn, with the grey `scan` as a second channel, as one input of a discriminator.
+Var beside_scan(Tape& t, const std::vector<Var>& pages, const Tensor& scan);
+
 // image + the first channels of x, which has one pack a pixel.
 Var add_to_image(Tape& t, const Tensor& image, const Var& x);
 

@@ -18,24 +18,36 @@ int unshuffle_chunks(Tape& t, const Tensor& fine) {
   return t.recorder().chunks(1, fine.shape.pixels() / 4, kMaxChannels / fine.shape.c, 4);
 }
 
-}  // namespace
-
-Var conv(Tape& t, const Var& x, Weight weight, int size) {
-  const int outputs = weight.count / (size * size * x.shape().c);
-  const auto pass = [=, type = x.value.type, shape = x.shape()](ConvPass which) {
-    return ConvShape{which, type, shape, outputs, size};
+// `shape.pass` is what computes y from x. The opposite pass gives x's gradient.
+Var convolve(Tape& t, const Var& x, Weight weight, const ConvShape& shape) {
+  const bool transposed = shape.pass == ConvPass::InputGradient;
+  const auto run = [=, &t](ConvPass pass, const Tensor& like_x, void* w, const Tensor& like_y) {
+    Conv op{shape, like_x.dense(), w, like_y.dense()};
+    op.shape.pass = pass;
+    if (transposed) std::swap(op.x, op.y);
+    t.run(op);
   };
-  const Tensor y = t.make(x.shape().with_channels(outputs));
-  t.run(Conv{pass(ConvPass::Forward), x.value.dense(), t.operand(weight), y.dense()});
+  const Tensor y = t.make(transposed ? shape.input : shape.output());
+  run(shape.pass, x.value, t.operand(weight), y);
   return t.result(y, [=, &t](const Tensor& dy) {
-    t.recorder().aside([&] {
-      t.run(Conv{pass(ConvPass::WeightGradient), x.value.dense(), t.gradient(weight), dy.dense()});
-    });
+    if (t.learns(weight)) t.recorder().aside([&] { run(ConvPass::WeightGradient, x.value, t.gradient(weight), dy); });
     if (!x.gradient) return;
     const Tensor dx = t.make(x.shape());
-    t.run(Conv{pass(ConvPass::InputGradient), dx.dense(), t.operand(weight), dy.dense()});
+    run(transposed ? ConvPass::Forward : ConvPass::InputGradient, dx, t.operand(weight), dy);
     t.add_gradient(x.gradient, dx);
   });
+}
+
+}  // namespace
+
+Var conv(Tape& t, const Var& x, Weight weight, int size, int stride) {
+  const int outputs = weight.count / (size * size * x.shape().c);
+  return convolve(t, x, weight, {ConvPass::Forward, x.value.type, x.shape(), outputs, size, stride});
+}
+
+Var transposed_conv(Tape& t, const Var& x, Weight weight, int size, int stride) {
+  const Shape s = x.shape(), fine{s.n, s.h * stride, s.w * stride, weight.count / (size * size * s.c)};
+  return convolve(t, x, weight, {ConvPass::InputGradient, x.value.type, fine, s.c, size, stride});
 }
 
 Var linear(Tape& t, const Var& x, Weight weight, const Var& residual) {

@@ -2,9 +2,11 @@
 
 #include <array>
 
+#include "autograd/activation_ops.h"
 #include "kernels/core/error.h"
 #include "kernels/form_loss/form_loss.h"
 #include "kernels/masked_l1/masked_l1.h"
+#include "kernels/patch_loss/patch_loss.h"
 #include "kernels/ssim/ssim.h"
 
 namespace inkmend {
@@ -38,6 +40,20 @@ void add_l1_loss(Tape& t, double weight, const Var& a, const Tensor& b, const Te
 
 void add_cross_entropy_loss(Tape& t, double weight, const Var& probability, const Tensor& target) {
   add_pixel_loss(t, weight, Penalty::CrossEntropy, probability, target, {}, MaskRule::AsWeights);
+}
+
+void add_patch_loss(Tape& t, double weight, const Var& x, Weight bias, int real) {
+  if (weight == 0) return;
+  constexpr int kPatchesInRow = 8;
+  const Verdicts in{x.value.type, x.shape().pixels(), real * x.shape().area(), x.value.dense(), t.values(bias)};
+  const int rows = divide_up(in.patches, kPatchesInRow);
+  const Tensor sums = t.floats(rows, 2);
+  t.run(PatchLossFwd{in, {sums.floats(), rows}});
+  t.record([=, &t, slope = t.add_loss(sums, weight)] {
+    const Tensor dx = t.make(x.shape());
+    t.run(PatchLossBwd{in, slope.floats(), dx.data});
+    add_biased_gradient(t, x.gradient, bias, dx);
+  });
 }
 
 void add_ssim_loss(Tape& t, double weight, const Var& x, const Tensor& y) {

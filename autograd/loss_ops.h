@@ -12,6 +12,10 @@ void add_l1_loss(Tape& t, double weight, const Var& a, const Tensor& b, const Te
 // The mean binary cross-entropy of a probability against a target in [0, 1].
 void add_cross_entropy_loss(Tape& t, double weight, const Var& probability, const Tensor& target);
 
+// The mean binary cross-entropy of sigmoid(the first channel of x + bias), against 1 in the first `real` images and 0
+// in the rest. x has one pack a pixel.
+void add_patch_loss(Tape& t, double weight, const Var& x, Weight bias, int real);
+
 // 1 − SSIM(x, y).
 void add_ssim_loss(Tape& t, double weight, const Var& x, const Tensor& y);
 

@@ -1,39 +1,11 @@
 #include "autograd/stroke_ops.h"
 
+#include "autograd/activation_ops.h"
 #include "kernels/adapter/adapter.h"
 #include "kernels/deform/deform.h"
-#include "kernels/gelu/gelu.h"
 #include "kernels/stroke_target/stroke_target.h"
-#include "kernels/sum_rows/sum_rows.h"
 
 namespace inkmend {
-namespace {
-
-// [images × chunks, channels].
-Tensor channel_sums(Tape& t, const Tensor& x) {
-  const int chunks = t.recorder().chunks(x.shape.n, x.shape.area(), 4 * kMaxChannels / x.shape.c, 8);
-  Tensor sums = t.floats(x.shape.n * chunks, x.shape.c);
-  t.run(SumChannels{x.type, x.shape, x.dense(), chunks, sums.floats()});
-  return sums;
-}
-
-// For an operation that sees only x + bias.
-void add_biased_gradient(Tape& t, const std::shared_ptr<Tensor>& slot, Weight bias, const Tensor& gradient) {
-  if (bias.count > 0) t.recorder().aside([&] { t.sum_gradient(bias, channel_sums(t, gradient)); });
-  t.add_gradient(slot, gradient);
-}
-
-}  // namespace
-
-Var gelu(Tape& t, const Var& x, Weight bias) {
-  const auto apply = [=, &t](const Tensor& dy) {
-    Tensor result = t.make(x.shape());
-    t.run(BiasGelu{result.type, x.shape(), x.value.dense(), bias.count > 0 ? t.values(bias) : nullptr, dy.dense(),
-                   result.data});
-    return result;
-  };
-  return t.result(apply({}), [=, &t](const Tensor& dy) { add_biased_gradient(t, x.gradient, bias, apply(dy)); });
-}
 
 Var deform_samples(Tape& t, const Var& x, const Var& offsets, Weight bias) {
   const Shape s = x.shape();

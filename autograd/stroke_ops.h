@@ -4,9 +4,6 @@
 
 namespace inkmend {
 
-// gelu(x + bias). The bias is optional.
-Var gelu(Tape& t, const Var& x, Weight bias = {});
-
 // The nine samples of a deformable 3×3 convolution, side by side, for `linear`. The bias is that of the offsets.
 Var deform_samples(Tape& t, const Var& x, const Var& offsets, Weight bias);
 

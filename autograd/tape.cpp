@@ -31,7 +31,12 @@ void* Tape::operand(Weight weight) const {
   return buffers_.rounded_weights + weight.offset;
 }
 
+bool Tape::learns(Weight weight) const {
+  return weight.count > 0 && (weight.offset < frozen_.offset || weight.offset >= frozen_.offset + frozen_.count);
+}
+
 float* Tape::gradient(Weight weight) {
+  if (!learns(weight)) fail("an operation gives a frozen weight a gradient");
   const auto is_same = [&](Weight other) { return other.offset == weight.offset; };
   if (std::any_of(written_.begin(), written_.end(), is_same)) fail("a weight is used twice in one step");
   written_.push_back(weight);
@@ -66,6 +71,7 @@ Var Tape::recomputable(const Var& x, const std::function<Var(Tape&, const Var&)>
   Tape forgetful(recorder_, {buffers_.weights, buffers_.rounded_weights, nullptr});
   return result(part(forgetful, x).value, [this, x, part](const Tensor& dy) {
     Tape again(recorder_, buffers_);
+    again.freeze(frozen_);
     *part(again, x).gradient = dy;
     again.unwind();
     written_.insert(written_.end(), again.written_.begin(), again.written_.end());

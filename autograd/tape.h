@@ -34,7 +34,11 @@ class Tape {
   const float* values(Weight weight) const { return buffers_.weights + weight.offset; }
   // In the type of the activations.
   void* operand(Weight weight) const;
-  // The gradient is overwritten, so a weight may be used once in a step.
+  // Gives no gradient to the weights in `run`. An operation that cannot leave one out throws.
+  void freeze(Weight run) { frozen_ = run; }
+  // False for a weight that is frozen, or absent.
+  bool learns(Weight weight) const;
+  // The gradient is overwritten, so a weight may be used once on a tape.
   float* gradient(Weight weight);
   // Sets the gradient to the sum of the rows of `partials`, on the side lane.
   void sum_gradient(Weight weight, const Tensor& partials);
@@ -75,6 +79,7 @@ class Tape {
   Recorder& recorder_;
   FlatBuffers buffers_;
   bool recompute_;
+  Weight frozen_;
   std::vector<std::function<void()>> closures_;
   std::vector<Weight> written_;
   std::vector<LossTerm> unshared_terms_;

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "autograd/activation_ops.h"
 #include "autograd/image_ops.h"
 #include "autograd/linear_ops.h"
 #include "autograd/loss_ops.h"
@@ -22,6 +23,17 @@ template <int kOutputs>
 void conv_case(Rig& rig, Tape& t, Shape s) {
   const Var x = rig.activation(s);
   rig.output(conv(t, x, rig.weight((kOutputs > 0 ? kOutputs : s.c) * 9 * s.c), 3));
+}
+
+// Down to twice the channels, and up to half.
+void strided_conv_case(Rig& rig, Tape& t, Shape s) {
+  const Var x = rig.activation(s);
+  rig.output(conv(t, x, rig.weight(2 * s.c * 16 * s.c), 4, 2));
+}
+
+void transposed_conv_case(Rig& rig, Tape& t, Shape s) {
+  const Var x = rig.activation(s);
+  rig.output(transposed_conv(t, x, rig.weight(s.c * 16 * pad_to_pack(s.c / 2)), 4, 2));
 }
 
 void linear_case(Rig& rig, Tape& t, Shape s) {
@@ -166,6 +178,25 @@ void gelu_case(Rig& rig, Tape& t, Shape s) {
   rig.output(gelu(t, x, rig.weight(s.c)));
 }
 
+// No sum is so near zero that a finite difference would cross it.
+void leaky_relu_case(Rig& rig, Tape& t, Shape s) {
+  const Var x = rig.activation(s, [](int64_t i) { return std::round(Noise{2, 0, 8}(i)) / 4; });
+  rig.output(leaky_relu(t, x, rig.weight(s.c, [](int64_t i) { return std::round(Noise{3, 0, 2}(i)) / 4 + 0.125F; })));
+}
+
+void patch_loss_case(Rig& rig, Tape& t, Shape s) {
+  const Var x = rig.activation(s, Noise{2, 1, 3});
+  add_patch_loss(t, 2, x, rig.weight(1), s.n / 3);
+}
+
+// Of the two pages that get a gradient, the second has one already.
+void beside_scan_case(Rig& rig, Tape& t, Shape s) {
+  const Var clean = input(rig.constant(s)), first = rig.image(s), second = rig.image(s);
+  const Var all = beside_scan(t, {clean, first, second}, rig.constant(s));
+  add_l1_loss(t, s.pixels(), second, rig.constant(s, Noise{1, 2}));
+  rig.output(all);
+}
+
 void modulate_case(Rig& rig, Tape& t, Shape s) {
   const Var x = rig.activation(s), affine = rig.activation(s.with_channels(2 * s.c));
   rig.output(modulate(t, x, affine, rig.weight(2 * s.c), 0.5F));
@@ -278,6 +309,8 @@ std::vector<CaseRow> case_table(const Headline& code) {
   return {
       {"conv", conv_case<0>, kAny, {{2, 7, 5, 8}}, unet_levels},
       {"conv_to_24", conv_case<24>, kAny, {{2, 7, 5, 8}, {1, 1, 3, 32}}, {}, {{0, 128, 128, 48}}},
+      {"strided_conv", strided_conv_case, {kPack, kMaxChannels / 2, 2}, {{2, 6, 10, 8}, {1, 2, 2, 24}}},
+      {"transposed_conv", transposed_conv_case, kAny, {{2, 3, 5, 8}, {1, 1, 2, 48}}},
       {"linear", linear_case, kAny, {{2, 7, 5, 8}, {1, 16, 16, 64}}, {}, block_levels},
       {"residual", residual_case, kAny, {{2, 7, 5, 16}}},
       {"shared_input", shared_input_case, kAny, {{2, 3, 5, 24}}, {}, {{0, 128, 128, 48}}},
@@ -301,6 +334,9 @@ std::vector<CaseRow> case_table(const Headline& code) {
       {"deform_conv", with_code(deform_conv_case), kBlock, {{2, 3, 5, 8}, {1, 13, 17, 48}}, {}, {{0, 128, 128, 48}}},
       {"unshuffle", unshuffle_case, {kPack, kMaxChannels / 4, 2}, {{2, 2, 6, 8}, {1, 18, 22, 48}}, {}, {{0, 128, 128, 24}}},
       {"gelu", gelu_case, kAny, {{2, 7, 5, 16}, {1, 40, 33, 48}}, {}, {{0, 128, 128, 48}}},
+      {"leaky_relu", leaky_relu_case, kAny, {{2, 7, 5, 16}, {1, 40, 33, 48}}},
+      {"patch_loss", patch_loss_case, kOnePack, {{3, 1, 1, 8}, {6, 21, 19, 8}}},
+      {"beside_scan", beside_scan_case, kImage, {{2, 7, 5, 1}, {2, 12, 20, 1}}},
       {"modulate", modulate_case, kHalf, {{2, 7, 5, 24}}, {}, {{0, 128, 128, 96}}},
       {"head_gate", head_gate_case, {16, 16}, {{2, 3, 5, 16}, {1, 48, 50, 16}}, {}, {{0, 128, 128, 16}}},
       {"pool_image", pool_case, kOnePack, {{2, 3, 5, 8}}, {}, {{0, 32, 32, 8}}},

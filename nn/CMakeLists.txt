@@ -2,6 +2,7 @@
 set(models
   unet
   restormer
+  degan
   filters
 )
 

@@ -12,6 +12,8 @@ struct Batch {
   int images = 0;
   Tensor degraded{}, clean{}, blank{}, mask{};
   bool first_stage = false;
+  // Set in training. Has `add_loss` fill a tape of its own, and updates the adversary by that loss at once.
+  std::function<void(const std::function<void(Tape&)>& add_loss)> update_adversary{};
 };
 
 class Network {

@@ -36,7 +36,7 @@ Initial Initial::for_fan_in(int64_t fan_in) { return {0, 1 / std::sqrt(static_ca
 
 int64_t ParameterLayout::count() const {
   int64_t sum = 0;
-  for (const NamedView& view : views) sum += product(view.shape);
+  for (const NamedView& view : views) sum += view.offset < size - adversary.count ? product(view.shape) : 0;
   return sum;
 }
 
@@ -92,6 +92,10 @@ Weight Scope::reserve(int64_t count) const {
   const Weight weight{static_cast<int>(layout_.size), pad_to_pack(static_cast<int>(count))};
   layout_.size += weight.count;
   return weight;
+}
+
+Weight Scope::adversary_from(Weight first) const {
+  return layout_.adversary = {first.offset, static_cast<int>(layout_.size) - first.offset};
 }
 
 void Scope::name(const std::string& name, std::vector<int64_t> shape, int64_t offset, Initial initial,

@@ -34,7 +34,9 @@ struct NamedView {
 struct ParameterLayout {
   std::vector<NamedView> views;
   int64_t size = 0;
+  Weight adversary{};  // the last run, if it belongs to a second network that only training uses
 
+  // Without the adversary's.
   int64_t count() const;
   NamedTensors initial_values(uint64_t seed) const;
   NamedTensors unflatten(const std::vector<float>& flat) const;
@@ -54,6 +56,8 @@ class Scope {
   std::string path() const { return prefix_.substr(0, prefix_.size() - 1); }
 
   Weight reserve(int64_t count) const;
+  // Gives all that has been reserved, from `first` on, to the adversary. Nothing may be reserved afterwards.
+  Weight adversary_from(Weight first) const;
   // Without axes, the tensor is contiguous.
   void name(const std::string& name, std::vector<int64_t> shape, int64_t offset, Initial initial,
             std::vector<Axis> axes = {}) const;

@@ -1,5 +1,6 @@
 #include "nn/stroke_layers.h"
 
+#include "autograd/activation_ops.h"
 #include "autograd/linear_ops.h"
 #include "autograd/stroke_ops.h"
 #include "kernels/adapter/adapter.h"

@@ -8,6 +8,7 @@
 #include "kernels/collective/group.h"
 #include "kernels/core/error.h"
 #include "kernels/core/program.h"
+#include "kernels/layout/layout.h"
 #include "nn/sampler.h"
 
 namespace inkmend {
@@ -85,36 +86,69 @@ struct Trainer::Parts {
 
   // Returns the weights in the order of their gradients.
   std::vector<Weight> record_step(Recorder& recorder, bool first_stage, std::span<const Bucket> buckets) const {
-    const FlatBuffers buffers = parameters.buffers(gradients);
-    Tape t(recorder, buffers, recompute);
+    Tape t(recorder, parameters.buffers(gradients), recompute);
     t.layer("input");
     Batch batch = sampler(t, &as<StepState>(state)->step);
     batch.first_stage = first_stage;
+    std::optional<Reversible> adversary;
+    batch.update_adversary = [&](const auto& add_loss) { adversary = update_adversary(recorder, add_loss); };
     model.network().add_loss(t, batch);
     t.backward(buckets);
+    update(t, {0, parameters.size() - parameters.layout().adversary.count}, true);
+    if (adversary) t.run(UndoIfFailed{adversary->update, adversary->before.floats()});
+    return t.written();
+  }
+
+  struct Reversible {
+    AdamW update;
+    Tensor before;
+  };
+
+  Reversible update_adversary(Recorder& recorder, const std::function<void(Tape&)>& add_loss) const {
+    const FlatBuffers buffers = parameters.buffers(gradients);
+    const Weight run = parameters.layout().adversary;
+    Tape t(recorder, buffers, recompute);
+    add_loss(t);
+    t.backward();
+    t.layer("optimiser");
+    if (recorder.ranks() > 1) recorder.sum_over_ranks(buffers.gradients + run.offset, run.count);
+    const Tensor before = t.floats(3, run.count);
+    float* next = before.floats();
+    for (const float* kept : {buffers.weights, as<float>(first_moments), as<float>(second_moments)}) {
+      t.run(Convert{DType::F32, DType::F32, kept + run.offset, std::exchange(next, next + run.count), run.count});
+    }
+    recorder.await_sums();
+    return {update(t, run, false), before};
+  }
+
+  // Of one run of the weights, by the tape's loss.
+  AdamW update(Tape& t, Weight run, bool ends_step) const {
+    const FlatBuffers buffers = parameters.buffers(gradients);
     t.layer("optimiser");
     // Ranks on GPUs of different sizes must still round the norm alike, or clipping would part their weights.
-    const int chunks = recorder.ranks() > 1 ? std::clamp(parameters.size() / kMaxChannels, 1, 1024)
-                                            : recorder.chunks(1, parameters.size(), kMaxChannels, 8);
+    const int chunks = t.recorder().ranks() > 1 ? std::clamp(run.count / kMaxChannels, 1, 1024)
+                                                : t.recorder().chunks(1, run.count, kMaxChannels, 8);
     const Tensor squares = t.floats(chunks);
     const AdamWSettings& adamw = settings.adamw;
-    t.run(AdamW{.count = parameters.size(),
-                .weights = buffers.weights,
-                .first_moments = as<float>(first_moments),
-                .second_moments = as<float>(second_moments),
-                .gradients = buffers.gradients,
-                .rounded_weights = buffers.rounded_weights,
-                .beta1 = adamw.beta1,
-                .beta2 = adamw.beta2,
-                .epsilon = adamw.epsilon,
-                .weight_decay = adamw.weight_decay,
-                .clip_norm = adamw.clip_norm,
-                .rates = as<float>(rates),
-                .loss = t.loss().floats(),
-                .records = as<float>(records),
-                .state = as<StepState>(state),
-                .squares = {squares.floats(), chunks}});
-    return t.written();
+    const AdamW op{.count = run.count,
+                   .weights = buffers.weights + run.offset,
+                   .first_moments = as<float>(first_moments) + run.offset,
+                   .second_moments = as<float>(second_moments) + run.offset,
+                   .gradients = buffers.gradients + run.offset,
+                   .rounded_weights = buffers.rounded_weights ? buffers.rounded_weights + run.offset : nullptr,
+                   .beta1 = adamw.beta1,
+                   .beta2 = adamw.beta2,
+                   .epsilon = adamw.epsilon,
+                   .weight_decay = adamw.weight_decay,
+                   .clip_norm = adamw.clip_norm,
+                   .rates = as<float>(rates),
+                   .loss = t.loss().floats(),
+                   .records = as<float>(records),
+                   .state = as<StepState>(state),
+                   .squares = {squares.floats(), chunks},
+                   .ends_step = ends_step};
+    t.run(op);
+    return op;
   }
 
   void set_step(int64_t done) {

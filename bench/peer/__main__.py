@@ -88,6 +88,14 @@ def agree(args: argparse.Namespace) -> bool:
     return check_agreement(specs, inkmend, page=args.page, tile=args.tile, json_path=args.json)
 
 
+def degan(args: argparse.Namespace) -> bool:
+    program = existing(args.inkmend)
+    from bench.peer.agree import Inkmend
+    from bench.peer.degan_checks import check_degan
+
+    return check_degan(Inkmend(program, args.device, args.limit), write=args.write)
+
+
 def golden(args: argparse.Namespace) -> bool:
     from bench.peer.golden import check_golden
 
@@ -149,6 +157,9 @@ def make_parser() -> argparse.ArgumentParser:
     command.add_argument("--model", choices=AGREE_MODELS, nargs="+", action="extend", help="all unless given")
     command.add_argument("--page", type=Path, help="restore this page in place of a drawn one")
     command.add_argument("--tile", type=int, help="256 for the U-Net and 64 for Restormer unless given")
+
+    command = add("degan", degan, "check that inkmend takes DE-GAN's alternating steps as PyTorch does")
+    command.add_argument("--write", action="store_true", help="make the tests' reference steps anew")
 
     command = commands.add_parser("golden", help="check the peer itself against the reference steps")
     command.add_argument("folder", type=Path, nargs="?", default=ROOT / "tests/engine/golden")

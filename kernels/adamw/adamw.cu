@@ -24,4 +24,6 @@ void run(Cuda& gpu, const AdamW& op) {
   for_each(gpu, op.count / kPack, adamw::UpdatePack{op});
 }
 
+void run(Cuda& gpu, const UndoIfFailed& op) { for_each(gpu, op.update.count / kPack, adamw::UndoPack{op}); }
+
 }  // namespace inkmend

@@ -23,10 +23,22 @@ struct AdamW {
   float* records;  // the loss and the gradient's norm of each step
   StepState* state;
   Partials squares;
+  bool ends_step = true;  // otherwise an update of other weights follows, and takes this one's place in the records
 
   Cost cost() const { return {int64_t{rounded_weights ? 34 : 32} * count}; }
 };
 void run(Cpu& cpu, const AdamW& op);
 void run(Cuda& gpu, const AdamW& op);
+
+// Takes an update back if a later part of its step has failed.
+struct UndoIfFailed {
+  static const char* name() { return "undo_if_failed"; }
+  AdamW update;
+  const float* before;  // [3, count]: the weights and both moments
+
+  Cost cost() const { return {sizeof(StepState)}; }  // of a step that has not failed
+};
+void run(Cpu& cpu, const UndoIfFailed& op);
+void run(Cuda& gpu, const UndoIfFailed& op);
 
 }  // namespace inkmend

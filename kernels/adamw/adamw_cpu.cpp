@@ -11,4 +11,6 @@ void run(Cpu& cpu, const AdamW& op) {
   for_each(cpu, op.count / kPack, adamw::UpdatePack{op});
 }
 
+void run(Cpu& cpu, const UndoIfFailed& op) { for_each(cpu, op.update.count / kPack, adamw::UndoPack{op}); }
+
 }  // namespace inkmend

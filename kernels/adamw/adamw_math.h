@@ -31,11 +31,13 @@ INK_FN void begin_step(const AdamW& op, float squares) {
     state.failed = 1;
     return;
   }
-  const double rate = op.rates[state.step++];
+  const double rate = op.rates[state.step];
+  const int64_t updates = state.step + 1;
+  if (op.ends_step) state.step = updates;
   state.gradient_scale = op.clip_norm > 0 ? fminf(1, static_cast<float>(op.clip_norm) / (norm + 1e-6F)) : 1;
   state.decay = static_cast<float>(1 - rate * op.weight_decay);
-  state.step_size = static_cast<float>(rate / (1 - power(op.beta1, state.step)));
-  state.second_correction = static_cast<float>(1 / sqrt(1 - power(op.beta2, state.step)));
+  state.step_size = static_cast<float>(rate / (1 - power(op.beta1, updates)));
+  state.second_correction = static_cast<float>(1 / sqrt(1 - power(op.beta2, updates)));
 }
 
 struct UpdatePack {
@@ -57,6 +59,21 @@ struct UpdatePack {
     store(op.second_moments + i, second);
     store(op.weights + i, w);
     if (op.rounded_weights) store(op.rounded_weights + i, w);
+  }
+};
+
+struct UndoPack {
+  UndoIfFailed undo;
+
+  INK_FN void operator()(int pack) const {
+    const AdamW& op = undo.update;
+    if (op.state->failed == 0) return;
+    const int i = pack * kPack;
+    const Pack w = load(undo.before + i);
+    store(op.weights + i, w);
+    if (op.rounded_weights) store(op.rounded_weights + i, w);
+    store(op.first_moments + i, load(undo.before + op.count + i));
+    store(op.second_moments + i, load(undo.before + 2 * op.count + i));
   }
 };
 

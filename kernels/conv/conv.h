@@ -7,16 +7,20 @@ namespace inkmend {
 
 enum class ConvPass { Forward, InputGradient, WeightGradient };
 
-// A dense convolution of odd size and stride 1, zero-padded to keep the size.
+// A dense convolution whose result is `stride` times smaller along both sides, which are multiples of it. The zero
+// padding is even, so size − stride is too. Its input gradient is also the transposed convolution.
 struct ConvShape {
   ConvPass pass;
   DType type;
   Shape input;
   int outputs, size;
+  int stride = 1;
 
+  int padding() const { return (size - stride) / 2; }
+  Shape output() const { return {input.n, input.h / stride, input.w / stride, outputs}; }
   int64_t weights() const { return int64_t{outputs} * size * size * input.c; }
   std::vector<int64_t> key() const {
-    return {static_cast<int>(pass), static_cast<int>(type), input.n, input.h, input.w, input.c, outputs, size};
+    return {static_cast<int>(pass), static_cast<int>(type), input.n, input.h, input.w, input.c, outputs, size, stride};
   }
 };
 
@@ -31,12 +35,11 @@ struct Conv {
     return shape.pass == ConvPass::Forward ? "conv" : shape.pass == ConvPass::InputGradient ? "conv_dx" : "conv_dw";
   }
   Cost cost() const {
-    const int64_t pixels = shape.input.pixels();
     // cuDNN writes a bf16 gradient, which is then read and widened.
     const int64_t a_weight =
         shape.pass == ConvPass::WeightGradient && shape.type == DType::BF16 ? 8 : size_of(shape.type);
-    return {pixels * (shape.input.c + shape.outputs) * size_of(shape.type) + shape.weights() * a_weight,
-            2 * pixels * shape.weights()};
+    return {(shape.input.size() + shape.output().size()) * size_of(shape.type) + shape.weights() * a_weight,
+            2 * shape.weights() * shape.output().pixels()};
   }
 };
 void run(Cpu& cpu, const Conv& op);

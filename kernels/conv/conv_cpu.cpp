@@ -31,8 +31,9 @@ class Weights {
 Cpu::Primitive prepare(Cpu& cpu, const ConvShape& s) {
   const auto type = dnnl_type(s.type), f32 = dnnl_type(DType::F32);
   const Layout x({s.input.n, s.input.c, s.input.h, s.input.w}, type, Tag::nhwc);
-  const Layout y({s.input.n, s.outputs, s.input.h, s.input.w}, type, Tag::nhwc);
-  const dnnl::memory::dims filter{s.outputs, s.input.c, s.size, s.size}, step{1, 1}, pad{s.size / 2, s.size / 2};
+  const Layout y({s.input.n, s.outputs, s.output().h, s.output().w}, type, Tag::nhwc);
+  const dnnl::memory::dims filter{s.outputs, s.input.c, s.size, s.size};
+  const dnnl::memory::dims step{s.stride, s.stride}, pad{s.padding(), s.padding()};
   const Layout any(filter, type, Tag::any), ours(filter, type, Tag::ohwi);
   const auto direct = dnnl::algorithm::convolution_direct;
   const dnnl::primitive_attr plain;

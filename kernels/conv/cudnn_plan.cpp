@@ -39,21 +39,21 @@ Descriptor describe_tensor(int64_t id, DType type, const Shape& s) {
 }
 
 Descriptor describe_operation(const ConvShape& s) {
-  const std::vector<int64_t> ones{1, 1}, padding{s.size / 2, s.size / 2};
+  const std::vector<int64_t> ones{1, 1}, steps{s.stride, s.stride}, padding{s.padding(), s.padding()};
   Descriptor convolution(CUDNN_BACKEND_CONVOLUTION_DESCRIPTOR);
   convolution.set(CUDNN_ATTR_CONVOLUTION_COMP_TYPE, CUDNN_TYPE_DATA_TYPE, std::vector{CUDNN_DATA_FLOAT})
       .set(CUDNN_ATTR_CONVOLUTION_CONV_MODE, CUDNN_TYPE_CONVOLUTION_MODE, std::vector{CUDNN_CROSS_CORRELATION})
       .set(CUDNN_ATTR_CONVOLUTION_SPATIAL_DIMS, std::vector<int64_t>{2})
       .set(CUDNN_ATTR_CONVOLUTION_PRE_PADDINGS, padding)
       .set(CUDNN_ATTR_CONVOLUTION_POST_PADDINGS, padding)
-      .set(CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES, ones)
+      .set(CUDNN_ATTR_CONVOLUTION_FILTER_STRIDES, steps)
       .set(CUDNN_ATTR_CONVOLUTION_DILATIONS, ones)
       .finalize();
   const PassNames& names = kPasses[static_cast<int>(s.pass)];
   return Descriptor(names.kind)
       .set(names.x, describe_tensor(kConvX, s.type, s.input))
       .set(names.w, describe_tensor(kConvW, s.type, {s.outputs, s.size, s.size, s.input.c}))
-      .set(names.y, describe_tensor(kConvY, s.type, {s.input.n, s.input.h, s.input.w, s.outputs}))
+      .set(names.y, describe_tensor(kConvY, s.type, s.output()))
       .set(names.convolution, convolution)
       .set(names.alpha, CUDNN_TYPE_FLOAT, std::vector{1.0F})
       .set(names.beta, CUDNN_TYPE_FLOAT, std::vector{0.0F})

@@ -47,7 +47,8 @@ struct Interleave {
 void run(Cpu& cpu, const Interleave& op);
 void run(Cuda& gpu, const Interleave& op);
 
-// sum = image + the first channels of `packed`, which has one pack a pixel. Interleave is its backward pass.
+// sum = image + the first channels of `packed`, which has one pack a pixel. Interleave is its backward pass, and it
+// is that of Interleave. An image without data counts as zeros.
 struct AddToImage {
   static const char* name() { return "add_to_image"; }
   DType type;
@@ -56,7 +57,7 @@ struct AddToImage {
   Planes image;
   float* sum;
 
-  Cost cost() const { return {(8 * image.channels + kPack * size_of(type)) * images * area}; }
+  Cost cost() const { return {((image.data ? 8 : 4) * image.channels + kPack * size_of(type)) * images * area}; }
 };
 void run(Cpu& cpu, const AddToImage& op);
 void run(Cuda& gpu, const AddToImage& op);

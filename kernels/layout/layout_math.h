@@ -72,7 +72,7 @@ struct AddToImagePixel {
     INK_UNROLL for (int c = 0; c < kPack; ++c) {
       if (c >= op.image.channels) break;
       const int i = (pixel / op.area * op.image.channels + c) * op.area + pixel % op.area;
-      op.sum[i] = op.image.data[i] + values[c];
+      op.sum[i] = op.image.data ? op.image.data[i] + values[c] : values[c];
     }
   }
 };

@@ -1,10 +1,10 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS context)
 
 set(shared_sources
-  support/test_ranks.cpp any_device/ranks_test.cpp
+  support/test_ranks.cpp any_device/ranks_test.cpp any_device/degan_test.cpp
   any_device/adamw_test.cpp any_device/golden_test.cpp any_device/ladder_test.cpp any_device/parity_test.cpp
   any_device/sampler_test.cpp any_device/trainer_test.cpp any_device/worked_values_test.cpp)
-set_property(SOURCE any_device/golden_test.cpp
+set_property(SOURCE any_device/golden_test.cpp any_device/degan_test.cpp
   PROPERTY COMPILE_DEFINITIONS INKMEND_GOLDEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/golden")
 
 add_library(inkmend_device_tests OBJECT ${shared_sources})

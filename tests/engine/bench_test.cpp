@@ -4,7 +4,7 @@
 #include <set>
 #include <thread>
 
-#include "autograd/stroke_ops.h"
+#include "autograd/activation_ops.h"
 #include "bench/cases.h"
 #include "bench/check.h"
 #include "bench/comparison.h"

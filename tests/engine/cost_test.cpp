@@ -11,8 +11,8 @@
 #include "kernels/layer_norm/layer_norm.h"
 #include "kernels/layout/layout.h"
 #include "kernels/pixel_shuffle/pixel_shuffle.h"
-#include "nn/network.h"
 #include "tests/engine/support/pages.h"
+#include "tests/engine/support/passes.h"
 
 namespace inkmend {
 namespace {
@@ -99,10 +99,8 @@ void check_step(const ModelSpec& spec, DType precision) {
   ParameterLayout layout;
   const std::unique_ptr<Network> network = build_network(spec, layout);
   const auto record = [&](Recorder& recorder, void* weights, void* rounded, void* gradients) {
-    Tape t(recorder, {static_cast<float*>(weights), static_cast<Bf16*>(rounded), static_cast<float*>(gradients)});
-    const auto image = [&] { return t.make({kImages, kSide, kSide, 1}, DType::F32); };
-    network->add_loss(t, {kImages, image(), image(), image(), image()});
-    t.backward();
+    record_passes(recorder, {static_cast<float*>(weights), static_cast<Bf16*>(rounded), static_cast<float*>(gradients)},
+                  *network, kImages, kSide);
   };
   Recorder rehearsal(cpu);
   std::vector<float> never_read(layout.size);
@@ -133,6 +131,7 @@ void check_step(const ModelSpec& spec, DType precision) {
 TEST_CASE("no launch of a step touches more memory than it declares") {
   const DType precision = Device(DeviceKind::Cpu).precision();
   check_step(tiny_unet(), precision);
+  check_step(tiny_degan(), precision);
   check_step(docrestormer({{"width", 16}, {"blocks", std::vector<int64_t>{1, 1, 1, 1}}, {"refinement", 1}}), precision);
 }
 

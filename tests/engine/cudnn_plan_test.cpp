@@ -4,7 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "experiments/config/config.h"
-#include "nn/network.h"
+#include "tests/engine/support/passes.h"
 
 namespace inkmend {
 namespace {
@@ -37,14 +37,7 @@ void add_convolutions(const ModelSpec& spec, int images, int patch, Shapes& shap
   const Model model(cpu, spec, 1);
   const Buffer gradients = model.parameters().zeros();
   Recorder recorder(cpu);
-  {
-    Tape t(recorder, model.parameters().buffers(gradients));
-    const auto image = [&](int channels) { return t.make({images * channels, patch, patch, 1}, DType::F32); };
-    const Signature signature = model.signature();
-    model.network().add_loss(
-        t, {images, image(signature.input_channels), image(signature.output_channels), image(1), image(1)});
-    t.backward();
-  }
+  record_passes(recorder, model.parameters().buffers(gradients), model.network(), images, patch);
   for (const Launch& launch : recorder.take_launches()) {
     if (const auto* conv = launch.run.target<BoundOp<Conv>>()) shapes.emplace(conv->op.shape.key(), conv->op.shape);
   }
@@ -53,7 +46,7 @@ void add_convolutions(const ModelSpec& spec, int images, int patch, Shapes& shap
 // A workspace as large as a tensor would be a copy into padded channels. A weight gradient also keeps partial sums
 // there, which before sm_90 are a few float32 copies of even the largest filters.
 int64_t least_hidden_copy(const ConvShape& shape, const Gpu& gpu) {
-  const int64_t smaller_tensor = int64_t{2} * shape.input.pixels() * std::min(shape.input.c, shape.outputs);
+  const int64_t smaller_tensor = 2 * std::min(shape.input.size(), shape.output().size());
   const int64_t sums = std::max<int64_t>(10 << 20, gpu.version < 900 ? 16 * shape.weights() : 0);
   return std::max(smaller_tensor, shape.pass == ConvPass::WeightGradient ? sums : 1 << 20);
 }

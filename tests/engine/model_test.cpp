@@ -7,6 +7,8 @@
 #include <sstream>
 
 #include "nn/model_file.h"
+#include "nn/parameters.h"
+#include "nn/workload.h"
 #include "tests/engine/support/pages.h"
 #include "tests/support/scratch_folder.h"
 
@@ -42,6 +44,15 @@ TEST_CASE("the models have their published sizes") {
   CHECK(Model(cpu, {"restormer", {{"channels", 3}}}, 1).parameter_count() == 26'126'644);
   CHECK(Model(cpu, {"restormer", {{"refinement", 10}}}, 1).parameter_count() == 26'831'278);
   CHECK(Model(cpu, docrestormer(), 1).parameter_count() == 26'908'399);
+  CHECK(Model(cpu, default_spec("degan"), 1).parameter_count() == 1'812'585);  // the generator; the paper has 1.810 M
+}
+
+TEST_CASE("DE-GAN restores without its discriminator") {
+  Device cpu(DeviceKind::Cpu);
+  const Model model(cpu, tiny_degan(), 1);
+  const std::vector<Launch> launches = restoring_launches(cpu, model.network(), model.parameters().buffers(), 16, 16);
+  CHECK(launches.back().name == std::string("head"));
+  for (const Launch& launch : launches) CHECK_FALSE(launch.label.layer.starts_with("discriminator"));
 }
 
 TEST_CASE("initial weights have PyTorch's ranges, and depend on seed and name alone") {

@@ -1,11 +1,9 @@
 // One training step of each tiny model, against values computed independently in float64.
-#include <cstdlib>
-
+#include "tests/engine/support/golden.h"
 #include "autograd/image_ops.h"
 #include "autograd/stroke_ops.h"
 #include "bench/rig.h"
 #include "kernels/core/program.h"
-#include "nn/model_file.h"
 #include "nn/network.h"
 #include "nn/predictor.h"
 #include "tests/engine/support/pages.h"
@@ -17,12 +15,6 @@ namespace {
 struct Tolerance {
   double output, gradient, whole_gradient;
 };
-
-NamedTensors read_golden(const std::string& name) {
-  const char* moved = std::getenv("INKMEND_GOLDEN");
-  const std::filesystem::path folder = moved ? moved : INKMEND_GOLDEN_FOLDER;
-  return read_model_file(folder / (name + ".safetensors")).weights;
-}
 
 NamedTensors with_prefix(const NamedTensors& all, const std::string& prefix) {
   NamedTensors found;

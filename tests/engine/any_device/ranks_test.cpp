@@ -131,6 +131,10 @@ RANKS_TEST("ranks train DocRestormer as one rank does across its change of stage
   on_ranks(kind_under_test() == DeviceKind::Cpu ? std::vector{2, 3} : std::vector{2}, check);
 }
 
+RANKS_TEST("ranks train both of DE-GAN's networks as one rank does") {
+  on_ranks({2}, [](const std::shared_ptr<Group>& group) { check_against_one_rank(group, tiny_degan(), 4); });
+}
+
 RANKS_TEST("ranks sum gradients while backward runs and exchange the loss once") {
   on_ranks({2}, [](const std::shared_ptr<Group>& group) {
     const Training run(group, tiny_unet(), {1e-3F});

@@ -81,6 +81,28 @@ DEVICE_TEST("models", "DocRestormer has the same bits resumed and recomputed, an
   CHECK(same_bits(resumed.trainer.state(), whole.trainer.state()));
 }
 
+DEVICE_TEST("models", "DE-GAN has the same bits resumed, and trains both of its networks") {
+  const Floats rates(6, 3e-3F);
+  Training whole(rates, kind_under_test(), {}, tiny_degan()), resumed(rates, kind_under_test(), {}, tiny_degan());
+  const float first = whole.losses(2)[0];
+  const TrainState saved = whole.trainer.state();
+  resumed.trainer.resume(saved);
+  const Floats late = whole.losses(4);
+  CHECK(resumed.losses(4) == late);
+  CHECK(same_bits(resumed.trainer.state(), whole.trainer.state()));
+  CHECK(late.back() < first);
+  for (const auto& named : whole.model.weights()) CHECK(named.second != saved.weights.at(named.first));
+}
+
+// The huge rate passes the discriminator's own checks, and then makes the generator's loss overflow.
+DEVICE_TEST("models", "a step that fails after the discriminator's update takes that back") {
+  const Floats rates{1e-3F, 1e-3F, 1e30F, 1e-3F, 1e-3F};
+  Training run(rates, kind_under_test(), {}, tiny_degan()), stopped_in_time(rates, kind_under_test(), {}, tiny_degan());
+  stopped_in_time.losses(2);
+  CHECK_THROWS_WITH(run.losses(5), doctest::Contains("not finite at step 3"));
+  CHECK(same_bits(run.trainer.state(), stopped_in_time.trainer.state()));
+}
+
 DEVICE_TEST("models", "replayed steps follow the CPU, and a rate of zero stops the weights") {
   const Floats rates{1e-3F, 2e-3F, 5e-4F, 1e-3F, 0};
   Training run(rates, kind_under_test(), DType::F32), reference(rates, DeviceKind::Cpu, DType::F32);

@@ -1,4 +1,5 @@
 // The back ends share their formulas, so each is also held to values worked out by hand.
+#include "autograd/activation_ops.h"
 #include "autograd/attention_ops.h"
 #include "autograd/image_ops.h"
 #include "autograd/linear_ops.h"

@@ -188,7 +188,12 @@ cudnnStatus_t cudnnBackendExecute(cudnnHandle_t handle, cudnnBackendDescriptor_t
   const Descriptor& engine = of(plan).part(CUDNN_ATTR_EXECUTION_PLAN_ENGINE_CONFIG);
   const Convolution c = read_operation(
       engine.part(CUDNN_ATTR_ENGINEHEUR_OPERATION_GRAPH).part(CUDNN_ATTR_OPERATIONGRAPH_OPS), of(pointers));
-  const bool shapes_agree = c.x.dims[0] == c.y.dims[0] && c.x.dims[1] == c.w.dims[1] && c.y.dims[1] == c.w.dims[0];
+  const auto side_agrees = [&](int axis) {
+    const int64_t reach = (c.w.dims[2 + axis] - 1) * c.dilation[axis] + 1;
+    return c.y.dims[2 + axis] == 1 + (c.x.dims[2 + axis] + 2 * c.padding[axis] - reach) / c.step[axis];
+  };
+  const bool shapes_agree = c.x.dims[0] == c.y.dims[0] && c.x.dims[1] == c.w.dims[1] && c.y.dims[1] == c.w.dims[0] &&
+                            side_agrees(0) && side_agrees(1);
   if (!shapes_agree || engine.attributes.contains(CUDNN_ATTR_ENGINE_NUMERICAL_NOTE)) return CUDNN_STATUS_BAD_PARAM;
   void* workspace = of(pointers).as<void*>(CUDNN_ATTR_VARIANT_PACK_WORKSPACE);
   return status_of(cudaSuccess == emulator::enqueue(handle->stream, [c, workspace] {

@@ -41,6 +41,8 @@ class TestPages {
 
 inline ModelSpec tiny_unet(const char* name = "hybrid") { return {name, {{"width", 8}, {"depth", 1}}}; }
 
+inline ModelSpec tiny_degan() { return {"degan", {{"width", 8}, {"depth", 2}, {"discriminator_width", 8}}}; }
+
 inline ModelSpec docrestormer(std::map<std::string, Setting> settings = {}) {
   settings.insert({{"dcle", true}, {"directional", true}, {"multiscale", true}, {"sapm", true}});
   return {"restormer", settings};
