@@ -9,3 +9,10 @@ data:
   count: 500
   marks: 0.8
   handwriting: 0.3
+  pens: 0.5
+  curl: {probability: 0.3}
+  light: {probability: 0.3}
+  shadow: {probability: 0.3}
+  dither: {probability: 0.08}
+  jpeg: {probability: 0.4}
+  even_light: true

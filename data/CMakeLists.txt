@@ -9,6 +9,7 @@ inkmend_layer(data
   drawn_pages.cpp set_file.cpp texture.cpp
   forms/synthesis/chain.cpp forms/synthesis/filling.cpp forms/synthesis/form_file.cpp forms/synthesis/form_maker.cpp
   forms/synthesis/hands.cpp forms/synthesis/marks.cpp forms/synthesis/places.cpp forms/synthesis/record.cpp
+  forms/synthesis/camera.cpp forms/synthesis/pose.cpp
   forms/synthesis/values.cpp forms/synthesis/vocabulary.cpp forms/synthesis/writing.cpp
   alignment/aligner.cpp alignment/block_matching.cpp alignment/curl.cpp alignment/features.cpp alignment/ink_map.cpp
   alignment/overlay.cpp alignment/page_fit.cpp alignment/placement.cpp
@@ -17,4 +18,4 @@ target_link_libraries(inkmend_data
   PUBLIC inkmend::opencv
   PRIVATE OpenMP::OpenMP_CXX PkgConfig::DEFLATE PkgConfig::GLIB PkgConfig::HDF5_SERIAL PkgConfig::MAGICK
     PkgConfig::PANGO PkgConfig::POPPLER)
-target_link_libraries(inkmend_data PRIVATE PkgConfig::QPDF PkgConfig::yaml_cpp nlohmann_json::nlohmann_json)
+target_link_libraries(inkmend_data PRIVATE PkgConfig::JPEG PkgConfig::QPDF PkgConfig::yaml_cpp nlohmann_json::nlohmann_json)

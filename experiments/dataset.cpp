@@ -3,10 +3,12 @@
 #include "data/atomic_file.h"
 #include "data/forms/synthesis/form_file.h"
 #include "data/manuscript_file.h"
+#include "data/parallel.h"
 #include "data/transcript.h"
 #include "experiments/config/reader.h"
 #include "experiments/file_lock.h"
 #include "experiments/progress.h"
+#include "experiments/restoration/flattening.h"
 #include "kernels/core/error.h"
 #include "kernels/cpu/available_memory.h"
 #include "nn/model.h"
@@ -87,6 +89,13 @@ void ensure_form_file(const fs::path& file, const FormMaker& maker) {
   report_alignment(file);
 }
 
+// Not for the test pages: restoring does it to them, and their input is scored as it came.
+void even_out_light(std::vector<PagePair>& pages) {
+  for_each_in_parallel(static_cast<int>(pages.size()), [&](int i) {
+    pages[i].degraded = evenly_lit(pages[i].degraded, pages[i].form->blank, pages[i].dpi);
+  });
+}
+
 PairSet forms_of(const Config& config, const fs::path& file, int copies) {
   const FormMaker maker = form_maker_for(config);
   require_room_for(maker, config, copies);
@@ -95,6 +104,10 @@ PairSet forms_of(const Config& config, const fs::path& file, int copies) {
   if (pages.train.empty() || pages.test.empty()) {
     fail("{}: no {} document aligned; degrade them less, or give data.form a blank with more print on it",
          file.string(), pages.train.empty() ? "training" : "test");
+  }
+  if (config.data.form.even_light) {
+    even_out_light(pages.train);
+    even_out_light(pages.val);
   }
   return pages;
 }

@@ -39,6 +39,8 @@ void visit_form_keys(FormConfig& form, const Visit& visit) {
   visit("data.count", form.count, Bounds{3, 100'000});
   visit("data.handwriting", form.handwriting, kProbability);
   visit("data.marks", form.marks, kProbability);
+  visit("data.pens", form.pens, kProbability);
+  visit("data.even_light", form.even_light);
   for (const ChainKey& key : kChainKeys) {
     ChainStep& step = form.chain.*key.step;
     std::vector<double> range{step.low, step.high};

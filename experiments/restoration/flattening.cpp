@@ -25,6 +25,17 @@ cv::Mat paper_of(const cv::Mat& scan, double scale) {
   return cv::max(paper, std::max(1.0, kDeepestShadow * quantile_of(paper, 0.5)));
 }
 
+cv::Mat over_its_paper(const cv::Mat& aligned, const cv::Mat& paper) {
+  cv::Mat flat;
+  cv::divide(aligned, paper, flat, kFlatPaper);
+  return flat;
+}
+
+// White paper gets the level that it has on the scan, lifted if that is dim.
+cv::Mat relit(const cv::Mat& flat, const cv::Mat& paper, const cv::Mat& tint) {
+  return flat.mul(tint, std::max<double>(kDimmestLevel, quantile_of(paper, 0.75)) / 255 / kFlatPaper);
+}
+
 }  // namespace
 
 Flattened::Flattened(const cv::Mat& aligned, const cv::Mat& blank, double dpi)
@@ -32,20 +43,21 @@ Flattened::Flattened(const cv::Mat& aligned, const cv::Mat& blank, double dpi)
       tint(without_strokes(blank, kWidestStroke * scale)),
       around(without_strokes(tint, kWidestMark * scale)),
       ground(shrunk(without_strokes(blank, kWidestPrint * scale), kBlur * scale)),
-      paper(paper_of(aligned, scale)) {
-  cv::divide(aligned, paper, scan, kFlatPaper);
+      paper(paper_of(aligned, scale)),
+      scan(over_its_paper(aligned, paper)) {
   cv::Mat white;  // how untinted paper would look at each place
   cv::divide(without_strokes(paper, kWidestMark * scale), cv::max(around, 1), white, 255);
   cv::divide(aligned, white, plain, 255);
   cv::divide(paper, white, shade, 255);
   cv::divide(shade, cv::max(ground, 1), shade, 255);
-  level = std::max<double>(kDimmestLevel, quantile_of(paper, 0.75));
 }
 
-cv::Mat Flattened::evenly_lit() const {
-  cv::Mat lit;
-  cv::multiply(scan, tint, lit, level / 255 / kFlatPaper);
-  return lit;
+cv::Mat Flattened::evenly_lit() const { return relit(scan, paper, tint); }
+
+cv::Mat evenly_lit(const cv::Mat& aligned, const cv::Mat& blank, double dpi) {
+  const double scale = dpi / 200;
+  const cv::Mat paper = paper_of(aligned, scale);
+  return relit(over_its_paper(aligned, paper), paper, without_strokes(blank, kWidestStroke * scale));
 }
 
 }  // namespace inkmend

@@ -11,7 +11,7 @@ inline constexpr int kFlatPaper = 200;
 struct Flattened {
   Flattened(const cv::Mat& aligned, const cv::Mat& blank, double dpi);
 
-  // The scan as it would be under even light.
+  // The scan as it would be under even light, which is what a network is shown.
   cv::Mat evenly_lit() const;
 
   double scale;    // of lengths, which the code that finds ink gives in pixels at 200 dpi
@@ -22,7 +22,9 @@ struct Flattened {
   cv::Mat scan;    // with its paper, tinted or not, at kFlatPaper
   cv::Mat plain;   // with white paper, but its tints, bars and broad marks as they are
   cv::Mat shade;   // `paper` over that farther around, tints apart: below 255 in small shadows and broad marks
-  double level;    // of the scan's white paper, lifted if that is dim
 };
+
+// The same as Flattened's, for less work.
+cv::Mat evenly_lit(const cv::Mat& aligned, const cv::Mat& blank, double dpi);
 
 }  // namespace inkmend

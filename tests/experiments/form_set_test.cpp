@@ -5,6 +5,7 @@
 #include "data/forms/synthesis/form_file.h"
 #include "data/page_writer.h"
 #include "experiments/dataset.h"
+#include "experiments/restoration/form_job.h"
 #include "tests/experiments/small_form.h"
 #include "tests/support/page_checks.h"
 
@@ -80,6 +81,20 @@ TEST_CASE("form set: its bytes do not depend on the threads, and loading makes n
   CHECK(content_of(form.folder / "1/dataset.h5") == content_of(form.folder / "3/dataset.h5"));
   for (const fs::path& file : fs::directory_iterator(form.folder / "1"))
     check_mentions(file.filename(), {"dataset.h5"});
+}
+
+TEST_CASE("form set: with even light, training sees what restoring shows the network") {
+  const SmallForm form;
+  const Arguments shaded{"data.shadow.probability=1"};
+  const PairSet stored = load_dataset(form.read(shaded), form.folder / "set");
+  const PairSet even = load_dataset(form.read(shaded + Arguments{"data.even_light=true"}), form.folder / "set");
+  const auto shown = [](const PagePair& page) {
+    return form_job({page.degraded, page.form.value().blank, page.form.value().mask, page.dpi}, {}).input;
+  };
+  CHECK(same_pixels(even.train.at(0).degraded, shown(stored.train.at(0))));
+  CHECK(same_pixels(even.val.at(0).degraded, shown(stored.val.at(0))));
+  CHECK(!same_pixels(even.train[0].degraded, stored.train[0].degraded));
+  CHECK(same_pixels(even.test.at(0).degraded, stored.test.at(0).degraded));
 }
 
 TEST_CASE("form set: documents that do not align are named, and left out of the pairs") {

@@ -7,7 +7,9 @@
 #include <opencv2/imgproc.hpp>
 #include <stdexcept>
 
+#include "data/forms/synthesis/camera.h"
 #include "data/forms/synthesis/dice.h"
+#include "data/forms/synthesis/pose.h"
 #include "data/forms/synthesis/writing.h"
 #include "data/splits.h"
 
@@ -17,22 +19,6 @@ namespace {
 std::vector<std::string> parameters_of(const ChainKey& key) {
   if (key.step == &ChainConfig::translation) return {"translation_x", "translation_y"};
   return {key.name};
-}
-
-cv::Mat moved(const cv::Mat& page, cv::Point2d shift, double degrees, double scale) {
-  const cv::Point2f middle(static_cast<float>(page.cols - 1) / 2, static_cast<float>(page.rows - 1) / 2);
-  cv::Matx23d motion = cv::getRotationMatrix2D_(middle, -degrees, scale) + cv::Matx23d(0, 0, shift.x, 0, 0, shift.y);
-  cv::Rect glass({}, page.size());
-  for (const int x : {0, page.cols - 1}) {
-    for (const int y : {0, page.rows - 1}) {
-      const cv::Vec2d corner = motion * cv::Vec3d(x, y, 1);
-      glass |= cv::Rect(cvRound(corner[0]), cvRound(corner[1]), 1, 1);
-    }
-  }
-  motion -= cv::Matx23d(0, 0, glass.x, 0, 0, glass.y);
-  cv::Mat scan;
-  cv::warpAffine(page, scan, motion, glass.size(), cv::INTER_LINEAR, cv::BORDER_CONSTANT, 255);
-  return scan;
 }
 
 void resample(cv::Mat& scan, double share) {
@@ -79,6 +65,10 @@ Degradation draw_degradation(const ChainConfig& config, uint64_t seed) {
       if (applies) drawn.steps[name] = value;
     }
   }
+  if (drawn.steps.contains("threshold")) drawn.steps.erase("dither");
+  if (drawn.steps.contains("threshold") || drawn.steps.contains("dither")) {
+    for (const char* name : {"light", "shadow", "jpeg"}) drawn.steps.erase(name);
+  }
   return drawn;
 }
 
@@ -96,21 +86,23 @@ void require_valid(const Degradation& degradation) {
 }
 
 cv::Mat degrade(const cv::Mat& clean, double dpi, const Degradation& degradation) {
-  const auto value = [&](const char* name, double without) {
-    return degradation.steps.contains(name) ? degradation.steps.at(name) : without;
-  };
+  const auto value = [&](const char* name, double without) { return degradation.value(name, without); };
+  const auto has = [&](const char* name) { return degradation.steps.contains(name); };
   const double mm = dpi / kMillimetresAnInch;
-  const cv::Point2d shift(value("translation_x", 0) * mm, value("translation_y", 0) * mm);
-  cv::Mat scan = moved(clean, shift, value("rotation", 0), value("scale", 1));
+  cv::Mat scan = Pose(clean.size(), dpi, degradation).scan_of(clean);
   if (value("resampling", dpi) < dpi) resample(scan, value("resampling", dpi) / dpi);
   const double gain = value("contrast", 1), offset = 127.5 * (1 - gain) + value("brightness", 0);
   expose(scan, value("noise", 0), gain, offset, degradation.noise_seed);
   if (value("blur", 0) > 0) cv::GaussianBlur(scan, scan, {}, value("blur", 0) * mm);
-  if (degradation.steps.contains("threshold")) {
-    // A scanner sets its threshold by the levels that it sees, and so does not turn a dim page black.
-    const double ink = std::max(offset, 0.0), paper = std::min(255 * gain + offset, 255.0);
-    cv::threshold(scan, scan, std::lerp(ink, paper, value("threshold", 0)), 255, cv::THRESH_BINARY);
-  }
+  // A scanner goes by the levels that it sees, and so does not turn a dim page black.
+  const auto level = [&](double share) {
+    return std::lerp(std::max(offset, 0.0), std::min(255 * gain + offset, 255.0), share);
+  };
+  if (has("threshold")) cv::threshold(scan, scan, level(value("threshold", 0)), 255, cv::THRESH_BINARY);
+  if (has("light")) light_by_lamp(scan, value("light", 0), degradation.noise_seed);
+  if (has("shadow")) cast_shadow(scan, value("shadow", 0), mm, degradation.noise_seed);
+  if (has("dither")) dither(scan, level(value("dither", 0)), level(1 - value("dither", 0)));
+  if (has("jpeg")) compress_as_jpeg(scan, cvRound(value("jpeg", 0)));
   return scan;
 }
 

@@ -38,7 +38,7 @@ class FormMaker {
 };
 
 // Throws unless `form` has the page that the record was made on.
-cv::Mat draw_clean_page(const DocumentRecord& record, const Form& form);
+cv::Mat draw_clean_page(const DocumentRecord& record, const Form& form, const cv::Vec3d& light = {1, 1, 1});
 
 struct FormDocument {
   cv::Mat clean, degraded;

@@ -6,6 +6,8 @@
 #include <span>
 #include <stdexcept>
 
+#include "data/splits.h"
+
 namespace inkmend {
 namespace {
 
@@ -58,6 +60,17 @@ Writing some_hand(double mm, Dice& dice) {
           .grey = dice.whole(0, 115),
           .unevenness = rounded(dice.between(0.02, 0.2)),
           .seed = dice.seed()};
+}
+
+void change_pen(Writing& writing, uint32_t seed) {
+  if (writing.tremor == 0) return;  // typed or stamped
+  Dice dice(scramble(seed));
+  const bool is_pencil = dice.chance(0.5);
+  writing.grey = is_pencil ? dice.whole(70, 160) : dice.whole(30, 110);
+  writing.pressure = rounded(dice.between(0.2, 0.8));
+  writing.thickening = rounded(writing.thickening * dice.between(0.3, 1));
+  writing.grain = is_pencil ? rounded(dice.between(0.1, 0.4)) : 0;
+  writing.blue = is_pencil ? 0 : dice.whole(60, 130);
 }
 
 void require_fonts(bool hands_too) {

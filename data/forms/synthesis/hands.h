@@ -10,6 +10,9 @@ namespace inkmend {
 Writing some_typewriter(double mm, Dice& dice);
 Writing some_hand(double mm, Dice& dice);
 
+// Turns writing that a hand did into pencil or blue ballpoint, within the same bounds. The seed chooses the pen.
+void change_pen(Writing& writing, uint32_t seed);
+
 // Throws, naming the package, unless the fonts of typewriters and, if asked, of hands are installed.
 void require_fonts(bool hands_too);
 

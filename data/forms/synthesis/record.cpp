@@ -23,10 +23,12 @@ struct NumberKey {
 
 // Each is left out where it is 0.
 constexpr NumberKey kNumberKeys[] = {
-    {"size", &Writing::size, 0, 2000},     {"cell", &Writing::cell, 0, kFarthest},
-    {"angle", &Writing::angle, -360, 360}, {"slant", &Writing::slant, -2, 2},
-    {"tremor", &Writing::tremor, 0, 1},    {"thickening", &Writing::thickening, 0, 200},
-    {"pen", &Writing::pen, 0, 200},        {"unevenness", &Writing::unevenness, 0, 1}};
+    {"size", &Writing::size, 0, 2000},      {"cell", &Writing::cell, 0, kFarthest},
+    {"angle", &Writing::angle, -360, 360},  {"slant", &Writing::slant, -2, 2},
+    {"tremor", &Writing::tremor, 0, 1},     {"thickening", &Writing::thickening, 0, 200},
+    {"pen", &Writing::pen, 0, 200},         {"unevenness", &Writing::unevenness, 0, 1},
+    {"pressure", &Writing::pressure, 0, 1}, {"grain", &Writing::grain, 0, 1},
+    {"blue", &Writing::blue, 0, 255}};
 
 double bounded(const Json& number, const char* name, double least, double most) {
   const auto value = number.get<double>();

@@ -4,9 +4,11 @@
 #include <glib.h>
 
 #include <numbers>
+#include <opencv2/imgproc.hpp>
 #include <sstream>
 
 #include "data/canvas.h"
+#include "data/forms/synthesis/camera.h"
 #include "data/forms/synthesis/dice.h"
 #include "data/texture.h"
 
@@ -127,6 +129,12 @@ cv::Mat coverage_of(const Shape& shape, const Writing& writing, const cv::Rect& 
   return canvas.coverage();
 }
 
+// Beside the paper under the same light. Blue ink has less red and green by as much as leaves its grey under white.
+double grey_under(const cv::Vec3d& light, const Writing& writing) {
+  const double under_white = grey_of({0, 0, 1}), share = grey_of({0, 0, light[2]}) / grey_of(light);
+  return std::clamp(writing.grey + writing.blue * (share - under_white) / (1 - under_white), 0.0, 255.0);
+}
+
 }  // namespace
 
 void Writing::move_by(cv::Point2d offset) {
@@ -138,19 +146,27 @@ void Writing::move_by(cv::Point2d offset) {
 
 cv::Rect2d bounds_of(const Writing& writing) { return Shape(writing).bounds; }
 
-void draw(const Writing& writing, cv::Mat& page) {
+void draw(const Writing& writing, cv::Mat& page, const cv::Vec3d& light) {
   const Shape shape(writing);
   const cv::Rect2d on_page = shape.bounds & cv::Rect2d(0, 0, page.cols, page.rows);
   if (on_page.empty()) return;
   const cv::Rect window(
       cv::Point(cvFloor(on_page.x), cvFloor(on_page.y)),
       cv::Point(std::min(page.cols, cvCeil(on_page.br().x)), std::min(page.rows, cvCeil(on_page.br().y))));
+  const cv::Mat coverage = coverage_of(shape, writing, window);
   cv::Mat darkness;
-  coverage_of(shape, writing, window).convertTo(darkness, CV_32F, (1 - writing.grey / 255.0) / 255);
-  if (writing.unevenness > 0) {
-    cv::RNG random(writing.seed);
-    darkness = darkness.mul(1 - writing.unevenness * ramp(smooth_noise(window.size(), {14, 14}, random), -1, 1.5));
+  coverage.convertTo(darkness, CV_32F, (1 - grey_under(light, writing) / 255) / 255);
+  cv::RNG random(writing.seed);
+  const auto patches = [&](double feature) {
+    return ramp(smooth_noise(window.size(), {feature, feature}, random), -1, 1.5);
+  };
+  if (writing.unevenness > 0) darkness = darkness.mul(1 - writing.unevenness * patches(14));
+  if (writing.pressure > 0) {
+    cv::Mat core;  // a light stroke keeps more of its middle than of its edges
+    cv::boxFilter(coverage, core, CV_32F, {3, 3});
+    darkness = darkness.mul(1 - writing.pressure * patches(9).mul(1 - core * (0.5 / 255)));
   }
+  if (writing.grain > 0) darkness = darkness.mul(1 - writing.grain * patches(1.5));
   cv::Mat paper = page(window);
   cv::multiply(paper, 1 - darkness, paper, 1, CV_8U);
 }

@@ -31,7 +31,10 @@ struct Writing {
 
   int grey = 0;           // of the ink on white paper
   double unevenness = 0;  // the share of its darkness that the palest ink lacks
-  uint32_t seed = 0;      // of tremor and unevenness
+  double pressure = 0;    // 0 to 1: how much paler and thinner a stroke is where the hand presses least
+  double grain = 0;       // 0 to 1: how much of it the paper's tooth leaves bare, as with pencil
+  double blue = 0;        // the levels by which the ink's blue is above its grey
+  uint32_t seed = 0;      // of tremor, unevenness, pressure and grain
 
   void move_by(cv::Point2d offset);
 };
@@ -41,7 +44,7 @@ inline constexpr double kLinePitch = 1.25;  // ems
 // Of all its ink.
 cv::Rect2d bounds_of(const Writing& writing);
 
-// Darkens an 8-bit grey page, as ink does.
-void draw(const Writing& writing, cv::Mat& page);
+// Darkens an 8-bit grey page, as ink does under a light of this red, green and blue.
+void draw(const Writing& writing, cv::Mat& page, const cv::Vec3d& light = {1, 1, 1});
 
 }  // namespace inkmend
