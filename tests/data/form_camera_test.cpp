@@ -99,8 +99,9 @@ TEST_CASE("camera: the recipe names a new key only where it is on") {
   CHECK(published.ends_with("threshold: {probability: 0.1, range: [0.72, 0.84]}\n"));
   CHECK(published.find("pens") == published.npos);
   CHECK(FormMaker({.even_light = true}, own_form()).recipe() == published);
-  check_mentions(FormMaker({.pens = 0.5, .chain = {.jpeg = {1, 20, 30}}}, own_form()).recipe(),
-                 {"pens: 0.5\n", "jpeg: {probability: 1, range: [20, 30]}\n"});
+  const std::string recipe = FormMaker({.pens = 0.5, .chain = {.jpeg = {1, 20, 30}}}, own_form()).recipe();
+  CHECK(recipe.find("pens: 0.5\n") != recipe.npos);
+  CHECK(recipe.ends_with("jpeg: {probability: 1, range: [20, 30]}\n"));
 }
 
 TEST_CASE("camera: pens change only what a hand did, and pressure varies along a stroke") {
