@@ -9,6 +9,10 @@ inkmend_layer(experiments
   ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp
   ranks/shares.cpp ranks/watchdog.cpp
   report/csv.cpp report/plot_marks.cpp report/ruler.cpp report/text.cpp
+  report/crop.cpp report/file_set.cpp report/latex.cpp report/loss_curves.cpp report/marked_text.cpp report/table.cpp
+  report/study/analysis.cpp report/study/comparison.cpp report/study/convergence.cpp report/study/curve_figures.cpp
+  report/study/gallery.cpp report/study/prose.cpp report/study/run_tables.cpp report/study/score_figures.cpp
+  report/study/score_tables.cpp statistics/intervals.cpp statistics/resampling.cpp study/report.cpp
   report/html.cpp report/plot.cpp report/run_report.cpp
   restoration/output_plan.cpp restoration/restore_files.cpp restoration/restorer.cpp restoration/tiler.cpp
   restoration/page_filter.cpp restoration/broad_marks.cpp restoration/parts.cpp
@@ -27,4 +31,6 @@ set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
 
 # These run once in a command, and optimising them would take longer than they ever run.
 set_source_files_properties(results.cpp config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
+  report/latex.cpp report/study/curve_figures.cpp report/study/gallery.cpp report/study/prose.cpp
+  report/study/run_tables.cpp report/study/score_figures.cpp report/study/score_tables.cpp study/report.cpp
   training/run_folder.cpp training/run_record.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -24,6 +24,24 @@ img { width: 100%; max-height: 420px; object-fit: contain; object-position: left
 :not(svg) > svg { max-width: 760px; width: 100%; height: auto }
 pre { background: #f5f7fa; padding: 1em; overflow-x: auto }
 summary { cursor: pointer; margin-top: 1em }
+h4 { margin: .8em 0 .2em; font-weight: 500 }
+ul { margin: 0 }
+nav { display: flex; flex-wrap: wrap; gap: 0 1.4em }
+nav a { color: #0068a3 }
+.caution { background: #fdf5e3; border-left: 4px solid #e69f00; padding: .4em .8em; margin: .5em 0 }
+.figures { margin-bottom: .6em; line-height: 1.35 }
+.figures :is(th, td) { padding: .3em 1.2em .3em 0; vertical-align: top }
+.figures :is(th, td):first-child { position: sticky; left: 0; background: #fff; white-space: normal; overflow-wrap: anywhere; width: max-content; min-width: 11em; max-width: 22em }
+.context { color: #5b6575 }
+.better { font-weight: 700; color: #0068a3 }
+.worse { font-style: italic; color: #b34a00 }
+.figures small { font-weight: 400; font-style: normal; font-size: 12px }
+.plots, .tiles { display: grid; gap: 10px; margin-top: 1em; grid-template-columns: repeat(auto-fill, minmax(min(100%, 560px), 1fr)) }
+.tiles { grid-template-columns: repeat(auto-fill, 288px); gap: 8px; margin-top: 0 }
+:is(.plots, .tiles) figure { margin: 0; overflow-wrap: anywhere }
+.read { line-height: 1.9; overflow-wrap: anywhere }
+del { background: #fbe0cf; text-decoration-color: #b34a0080 }
+ins { background: #d6eaf7 }
 )";
 
 }  // namespace
@@ -45,6 +63,11 @@ std::string escape_html(std::string_view text) {
 
 std::string html_element(std::string_view tag, std::string_view text) {
   return fmt::format("<{0}>{1}</{0}>\n", tag, escape_html(text));
+}
+
+std::string html_details(std::string_view summary, std::string_view body_html, bool open) {
+  if (body_html.empty()) return "";
+  return fmt::format("<details{}>{}{}</details>\n", open ? " open" : "", html_element("summary", summary), body_html);
 }
 
 std::string html_table(const std::vector<std::vector<std::string>>& rows) {

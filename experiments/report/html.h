@@ -12,6 +12,9 @@ std::string escape_html(std::string_view text);
 // <tag>text</tag>
 std::string html_element(std::string_view tag, std::string_view text);
 
+// Shown on a click, unless `open`. Empty if its body is.
+std::string html_details(std::string_view summary, std::string_view body_html, bool open = false);
+
 // The first row holds the titles.
 std::string html_table(const std::vector<std::vector<std::string>>& rows);
 

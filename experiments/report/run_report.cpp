@@ -5,20 +5,18 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <opencv2/core.hpp>
 
 #include "experiments/progress.h"
 #include "experiments/quantities.h"
+#include "experiments/report/crop.h"
 #include "experiments/report/html.h"
-#include "experiments/report/plot.h"
-#include "experiments/restoration/tiler.h"
+#include "experiments/report/loss_curves.h"
 
 namespace inkmend {
 namespace {
 
 constexpr int64_t kPointsOnCurve = 250;
 constexpr size_t kPagesInGallery = 5;
-constexpr int kCropWidth = 384, kCropHeight = 224;
 
 std::string overview(const RunReport& report) {
   const Results& results = report.results;
@@ -58,50 +56,10 @@ std::string scores(const Results& results) {
 
 std::string curves(const History& history, const Config& config) {
   if (history.steps() == 0) return "";
-  std::vector<Series> losses{{"training"}};
-  const int64_t window = (history.steps() + kPointsOnCurve - 1) / kPointsOnCurve;
-  for (int64_t first = 0; first < history.steps(); first += window) {
-    const int64_t count = std::min(window, history.steps() - first);
-    losses[0].points.push_back({static_cast<double>(first + count), history.mean_loss(first, count)});
-  }
-  if (!history.val_loss.empty()) losses.push_back({.label = "validation", .mark = Mark::kDottedLine});
-  for (int epoch = 1; epoch <= std::ssize(history.val_loss); ++epoch) {
-    const EpochSummary summary = summarise_epoch(history, config, epoch);
-    losses[1].points.push_back({static_cast<double>(summary.step), history.val_loss[epoch - 1]});
-  }
+  std::vector<Series> losses{{"training", training_curve(history, kPointsOnCurve)}};
+  if (!history.val_loss.empty()) losses.push_back({"validation", validation_curve(history, config), Mark::kDottedLine});
   return html_element("h2", "Learning curves") +
          to_svg({.x = {"step", Scale::kCount}, .y = {"loss", Scale::kLog}, .series = losses});
-}
-
-// Where there is both writing and damage. The restored page has no say, so the choice cannot flatter it.
-cv::Rect telling_crop(const PagePair& pair) {
-  const cv::Size size(std::min(kCropWidth, pair.clean.cols), std::min(kCropHeight, pair.clean.rows));
-  const cv::Mat degraded = convert_colour(pair.degraded, colour_for_channels(pair.clean.channels()));
-  cv::Rect best;
-  double best_interest = -1;
-  for (const int top : tile_starts(pair.clean.rows, size.height)) {
-    for (const int left : tile_starts(pair.clean.cols, size.width)) {
-      const cv::Rect crop({left, top}, size);
-      cv::Scalar mean, contrast;
-      // On a form, print is no writing.
-      cv::meanStdDev(pair.form ? cv::Mat(pair.form->blank(crop) - pair.clean(crop)) : pair.clean(crop), mean, contrast);
-      const double interest = contrast[0] * cv::norm(degraded(crop), pair.clean(crop));
-      if (interest > best_interest) {
-        best = crop;
-        best_interest = interest;
-      }
-    }
-  }
-  return best;
-}
-
-std::string describe_errors(const std::optional<Reading>& reading) {
-  return reading ? ", CER " + format_score("cer", reading->scores.characters.rate()) : "";
-}
-
-std::string caption(std::string_view title, const ScoredPage& page) {
-  return fmt::format("{}, {}{}", title, page.image.psnr ? fmt::format("{:.2f} dB", *page.image.psnr) : "identical",
-                     describe_errors(page.reading));
 }
 
 std::string gallery(const RunReport& report) {
@@ -120,8 +78,8 @@ std::string gallery(const RunReport& report) {
     const PagePair& pair = report.test_pages[page];
     const cv::Rect crop = telling_crop(pair);
     html += html_element("h3", pair.name) + "<div class=\"row\">\n";
-    html += html_figure(pair.degraded(crop).clone(), caption("input", results.input[page]));
-    html += html_figure(report.restored_pages[page](crop).clone(), caption("restored", results.restored[page]));
+    html += html_figure(pair.degraded(crop).clone(), page_caption("input", results.input[page]));
+    html += html_figure(report.restored_pages[page](crop).clone(), page_caption("restored", results.restored[page]));
     html += html_figure(pair.clean(crop).clone(), "clean" + describe_errors(results.input[page].floor)) + "</div>\n";
   }
   return html;
@@ -129,15 +87,17 @@ std::string gallery(const RunReport& report) {
 
 std::string provenance(const RunRecord& record) {
   std::string html = html_element("h2", "Config") + html_element("pre", record.config);
-  for (const Environment& used : record.environments) {
-    std::string line = fmt::format("inkmend {} on {}; {}", used.inkmend, used.device, used.machine);
-    for (const auto& [name, version] : used.libraries) line += fmt::format("; {} {}", name, version);
-    html += html_element("small", line);
-  }
+  for (const Environment& used : record.environments) html += html_element("small", describe(used));
   return html;
 }
 
 }  // namespace
+
+std::string describe(const Environment& used) {
+  std::string line = fmt::format("inkmend {} on {}; {}", used.inkmend, used.device, used.machine);
+  for (const auto& [name, version] : used.libraries) line += fmt::format("; {} {}", name, version);
+  return line;
+}
 
 std::string to_html(const RunReport& report) {
   return html_page("inkmend run " + report.name, overview(report) + scores(report.results) + gallery(report) +

@@ -19,4 +19,7 @@ struct RunReport {
 
 std::string to_html(const RunReport& report);
 
+// The hardware and every version, on one line.
+std::string describe(const Environment& used);
+
 }  // namespace inkmend

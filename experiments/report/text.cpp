@@ -17,6 +17,14 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string one_line(std::string_view text) {
+  std::string line = printable(text);
+  for (char& letter : line) {
+    if (letter == '\t' || letter == '\n' || letter == '\r') letter = ' ';
+  }
+  return line;
+}
+
 size_t text_width(std::string_view text) {
   const std::string valid = printable(text);
   size_t width = 0;
