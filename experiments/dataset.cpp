@@ -89,7 +89,7 @@ void ensure_form_file(const fs::path& file, const FormMaker& maker) {
   report_alignment(file);
 }
 
-// Not for the test pages: restoring does it to them, and their input is scored as it came.
+// Not for the scored pages: restoring does it to them, and their input is scored as it came.
 void even_out_light(std::vector<PagePair>& pages) {
   for_each_in_parallel(static_cast<int>(pages.size()), [&](int i) {
     pages[i].degraded = evenly_lit(pages[i].degraded, pages[i].form->blank, pages[i].dpi);
@@ -104,10 +104,6 @@ PairSet forms_of(const Config& config, const fs::path& file, int copies) {
   if (pages.train.empty() || pages.test.empty()) {
     fail("{}: no {} document aligned; degrade them less, or give data.form a blank with more print on it",
          file.string(), pages.train.empty() ? "training" : "test");
-  }
-  if (config.data.form.even_light) {
-    even_out_light(pages.train);
-    even_out_light(pages.val);
   }
   return pages;
 }
@@ -155,6 +151,10 @@ PairSet fitted_to_model(PairSet pages, const Config& config) {
   const Colour degraded = input_colour(config), clean = colour_for_channels(signature_of(config.model).output_channels);
   if (scored_split(config) == Split::kVal) pages.test = pages.val;
   require_scored_pages(pages.test.size());
+  if (config.data.form.even_light) {
+    even_out_light(pages.train);
+    even_out_light(pages.val);
+  }
   for (std::vector<PagePair>* split : {&pages.train, &pages.val, &pages.test}) {
     for (PagePair& pair : *split) {
       pair.degraded = convert_colour(pair.degraded, degraded);

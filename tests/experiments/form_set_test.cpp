@@ -95,6 +95,8 @@ TEST_CASE("form set: with even light, training sees what restoring shows the net
   CHECK(same_pixels(even.val.at(0).degraded, shown(stored.val.at(0))));
   CHECK(!same_pixels(even.train[0].degraded, stored.train[0].degraded));
   CHECK(same_pixels(even.test.at(0).degraded, stored.test.at(0).degraded));
+  const Config on_val = form.read(shaded + Arguments{"data.even_light=true", "test.split=val"});
+  CHECK(same_pixels(load_dataset(on_val, form.folder / "set").test.at(0).degraded, stored.val[0].degraded));
 }
 
 TEST_CASE("form set: documents that do not align are named, and left out of the pairs") {
