@@ -10,7 +10,7 @@
 namespace inkmend {
 namespace {
 
-constexpr size_t kLettersAcross = 125, kRowsDown = 36;
+constexpr size_t kLettersAcross = 125, kLinesDown = 36;
 constexpr size_t kFloatsWaiting = 8;  // LaTeX gives up when too many are
 
 struct Spelling {
@@ -60,18 +60,22 @@ std::string spell(gunichar letter) {
   return fmt::format("{{[}}U+{:04X}{{]}}", letter);
 }
 
-std::string latex_cell(const Cell& cell) {
-  std::string latex = escape_latex(whole_text(cell));
-  if (cell.verdict == Verdict::kUndecided) return latex;
-  return fmt::format("{{{} {}}}", cell.verdict == Verdict::kBetter ? "\\bfseries\\boldmath" : "\\itshape", latex);
+std::string latex_cell(const Cell& cell, bool details_below) {
+  std::string latex = escape_latex(details_below ? cell.text : whole_text(cell));
+  if (cell.verdict != Verdict::kUndecided) {
+    latex = fmt::format("{{{} {}}}", cell.verdict == Verdict::kBetter ? "\\bfseries\\boldmath" : "\\itshape", latex);
+  }
+  if (!details_below || cell.details.empty()) return latex;
+  for (const std::string& detail : cell.details) latex += "\\\\\\scriptsize " + escape_latex(detail);
+  return "\\begin{tabular}[t]{@{}l@{}}" + latex + "\\end{tabular}";
 }
 
-std::string tabular(std::span<const std::string> headings, std::span<const Row> rows) {
+std::string tabular(std::span<const std::string> headings, std::span<const Row> rows, bool details_below) {
   std::string latex = fmt::format("\\begin{{tabular}}{{{}}}\n\\toprule\n", std::string(headings.size(), 'l'));
   for (const std::string& heading : headings) latex += (&heading == &headings[0] ? "" : " & ") + escape_latex(heading);
   latex += " \\\\\n\\midrule\n";
   for (const Row& row : rows) {
-    for (const Cell& cell : row.cells) latex += (&cell == &row.cells[0] ? "" : " & ") + latex_cell(cell);
+    for (const Cell& cell : row.cells) latex += (&cell == &row.cells[0] ? "" : " & ") + latex_cell(cell, details_below);
     latex += " \\\\\n";
   }
   return latex + "\\bottomrule\n\\end{tabular}";
@@ -92,18 +96,20 @@ std::string escape_latex(std::string_view text) {
 std::string to_latex(const Table& table) {
   std::string notes, latex = "% Needs \\usepackage{booktabs,graphicx}\n";
   for (const std::string& note : table.notes) notes += escape_latex(note) + "\n";
+  const size_t rows_down = table.has_long_details ? kLinesDown / 3 : kLinesDown;
   size_t floats = 0;
-  for (const Table& part : split_columns(table, kLettersAcross)) {
-    for (size_t first = 0; first < part.rows.size(); first += kRowsDown) {
-      const auto rows = std::span(part.rows).subspan(first, std::min(kRowsDown, part.rows.size() - first));
+  for (const Table& part : split_columns(table, kLettersAcross, table.has_long_details)) {
+    for (size_t first = 0; first < part.rows.size(); first += rows_down) {
+      const auto rows = std::span(part.rows).subspan(first, std::min(rows_down, part.rows.size() - first));
       latex += fmt::format(R"(\begin{{table}}[htbp]
 \centering\small
-\caption{{{}{}}}
+\caption{{{}{}}}\smallskip
 \resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{%
 {}}}
 {}\end{{table}}
 )",
-                           escape_latex(table.title), floats == 0 ? "" : " (continued)", tabular(part.headings, rows),
+                           escape_latex(table.title), floats == 0 ? "" : " (continued)",
+                           tabular(part.headings, rows, table.has_long_details),
                            floats == 0 ? "\\par\\smallskip\\parbox{\\linewidth}{\\footnotesize\n" + notes + "}\n" : "");
       if (++floats % kFloatsWaiting == 0) latex += "\\clearpage\n";
     }

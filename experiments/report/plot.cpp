@@ -11,8 +11,8 @@
 namespace inkmend {
 namespace {
 
-constexpr double kWidth = 760, kFrameHeight = 270, kLineHeight = 19, kKeyWidth = 30;
-constexpr size_t kLongestTick = 36, kLongestLine = 92;  // letters
+constexpr double kWidth = 680, kFrameHeight = 260, kLineHeight = 19, kKeyWidth = 30;
+constexpr size_t kLongestTick = 36, kLongestLine = 84;  // letters
 
 double width_of(std::string_view text, size_t longest) {
   return kLetterWidth * static_cast<double>(std::min(text_width(text), longest));

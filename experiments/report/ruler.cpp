@@ -33,8 +33,9 @@ std::vector<double> log_ticks(double low_exponent, double high_exponent) {
 }
 
 std::string tick_label(double value, double largest) {
-  if (value == 0 || largest < 1e5 || largest >= 1e15) return fmt::format("{:.8g}", value);
-  const int thousands = static_cast<int>(std::log10(largest) / 3 + 1e-9);
+  if (value < 1000 || largest < 1e5 || largest >= 1e15) return fmt::format("{:.8g}", value);
+  const int thousands = static_cast<int>(std::log10(value) / 3 + 1e-9);
+
   return fmt::format("{:.8g}{}", value / std::pow(1000, thousands), " kMGTP"[thousands]);
 }
 
@@ -72,7 +73,7 @@ std::vector<Tick> Ruler::ticks() const {
   const bool is_log = axis_.scale == Scale::kLog;
   const std::vector<double> values =
       is_log ? log_ticks(low_, high_) : linear_ticks(low_, high_, axis_.scale == Scale::kCount ? 1 : 0);
-  for (const double value : values) ticks.push_back({value, tick_label(value, is_log ? value : values.back())});
+  for (const double value : values) ticks.push_back({value, tick_label(value, values.back())});
   return ticks;
 }
 

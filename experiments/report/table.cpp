@@ -11,7 +11,7 @@
 namespace inkmend {
 namespace {
 
-constexpr size_t kTerminalWidth = 120;
+constexpr size_t kTerminalWidth = 116, kPageWidth = 150;  // letters
 
 const char* by_verdict(const Cell& cell, const char* better, const char* worse) {
   return cell.verdict == Verdict::kBetter ? better : cell.verdict == Verdict::kWorse ? worse : "";
@@ -33,6 +33,30 @@ std::string html_cell(const Cell& cell) {
   return html + "</td>";
 }
 
+size_t column_width(const Table& table, size_t column, bool details_below) {
+  size_t widest = text_width(table.headings[column]);
+  for (const Row& row : table.rows) {
+    const Cell& cell = row.cells[column];
+    widest = std::max(widest, text_width(details_below ? cell.text : whole_text(cell)));
+    for (const std::string& detail : cell.details) widest = std::max(widest, text_width(detail) * 3 / 4);
+  }
+  return widest + 3;
+}
+
+// The first column, and those from `first` to before `end`.
+Table part_of(const Table& table, size_t first, size_t end) {
+  Table part{table.name, table.title, {table.headings[0]}};
+  part.headings.insert(part.headings.end(), table.headings.begin() + first, table.headings.begin() + end);
+  for (const Row& row : table.rows) {
+    std::vector<Cell> cells(row.cells.begin() + first, row.cells.begin() + end);
+    const auto is_empty = [](const Cell& cell) { return cell.text == kNoValue; };
+    if (row.is_context && std::all_of(cells.begin(), cells.end(), is_empty)) continue;
+    cells.insert(cells.begin(), row.cells[0]);
+    part.rows.push_back({cells, row.is_context});
+  }
+  return part;
+}
+
 }  // namespace
 
 std::string whole_text(const Cell& cell) {
@@ -42,15 +66,19 @@ std::string whole_text(const Cell& cell) {
 }
 
 std::string to_html(const Table& table) {
-  std::string html = "<table class=\"figures\">\n<tr>";
-  for (const std::string& heading : table.headings) html += html_element("th", heading);
-  html += "</tr>\n";
-  for (const Row& row : table.rows) {
-    html += row.is_context ? "<tr class=\"context\">" : "<tr>";
-    for (const Cell& cell : row.cells) html += html_cell(cell);
+  std::string html;
+  for (const Table& part : split_columns(table, kPageWidth, true)) {
+    html += "<table class=\"figures\">\n<tr>";
+    for (const std::string& heading : part.headings) html += html_element("th", heading);
     html += "</tr>\n";
+    for (const Row& row : part.rows) {
+      html += row.is_context ? "<tr class=\"context\">" : "<tr>";
+      for (const Cell& cell : row.cells) html += html_cell(cell);
+      html += "</tr>\n";
+    }
+    html += "</table>\n";
   }
-  html += "</table>\n";
+
   for (const std::string& note : table.notes) html += html_element("small", note);
   return html;
 }
@@ -73,38 +101,33 @@ std::string to_markdown(const Table& table) {
 
 std::string to_plain_text(const Table& table) {
   std::string text;
-  for (const Table& part : split_columns(table, kTerminalWidth)) {
+  bool has_verdicts = false;
+  for (const Table& part : split_columns(table, kTerminalWidth, false)) {
     ScoreTable plain{{{}}, {}};
     for (const std::string& heading : part.headings) plain.rows[0].push_back(one_line(heading));
     for (const Row& row : part.rows) {
       std::vector<std::string>& line = plain.rows.emplace_back();
-      for (const Cell& cell : row.cells) line.push_back(whole_text(cell) + by_verdict(cell, " *", " !"));
+      for (const Cell& cell : row.cells) {
+        line.push_back(whole_text(cell) + by_verdict(cell, " *", " !"));
+        has_verdicts |= cell.verdict != Verdict::kUndecided;
+      }
     }
     text += to_plain_text(plain) + "\n";
   }
   for (const std::string& note : table.notes) text += one_line(note) + "\n";
-  return text;
+  return has_verdicts ? text + "Here * stands for bold, and ! for italic.\n" : text;
 }
 
-std::vector<Table> split_columns(const Table& table, size_t width) {
-  const auto width_of = [&](size_t column) {
-    size_t widest = text_width(table.headings[column]);
-    for (const Row& row : table.rows) widest = std::max(widest, text_width(whole_text(row.cells[column])));
-    return widest + 4;
-  };
-  Table names{table.name, table.title, {table.headings[0]}};
-  for (const Row& row : table.rows) names.rows.push_back({{row.cells[0]}, row.is_context});
-  std::vector<Table> parts{names};
-  size_t used = width_of(0);
-  for (size_t column = 1; column < table.headings.size(); ++column) {
-    if (column > 1 && used + width_of(column) > width) {
-      parts.push_back(names);
-      used = width_of(0);
-    }
-    used += width_of(column);
-    parts.back().headings.push_back(table.headings[column]);
-    for (size_t i = 0; i < table.rows.size(); ++i) parts.back().rows[i].cells.push_back(table.rows[i].cells[column]);
-  }
+std::vector<Table> split_columns(const Table& table, size_t width, bool details_below) {
+  const size_t columns = table.headings.size() - 1;
+  const size_t names = std::min(column_width(table, 0, details_below), width / 2);
+  size_t total = 0;
+  for (size_t column = 1; column <= columns; ++column) total += column_width(table, column, details_below);
+  const size_t across = std::max<size_t>(1, (width - names) * columns / std::max<size_t>(1, total));
+  const size_t count = std::max<size_t>(1, (columns + across - 1) / across), each = (columns + count - 1) / count;
+  std::vector<Table> parts;
+  for (size_t i = 0; i < count; ++i)
+    parts.push_back(part_of(table, 1 + i * each, 1 + std::min(columns, (i + 1) * each)));
   return parts;
 }
 

@@ -4,6 +4,8 @@
 
 namespace inkmend {
 
+inline constexpr const char* kNoValue = "–";
+
 enum class Verdict { kUndecided, kBetter, kWorse };
 
 struct Cell {
@@ -23,7 +25,8 @@ struct Table {
   std::vector<std::string> headings{};
   std::vector<Row> rows{};
   std::vector<std::string> notes{};
-  std::vector<CsvRow> data{};  // its numbers in full, below their own headings
+  std::vector<CsvRow> data{};     // its numbers in full, below their own headings
+  bool has_long_details = false;  // which then go below the text in LaTeX too
 };
 
 std::string to_html(const Table& table);
@@ -33,7 +36,7 @@ std::string to_plain_text(const Table& table);
 // With its details, on one line.
 std::string whole_text(const Cell& cell);
 
-// Its columns dealt into tables of about `width` letters at most, each of which starts with the first column.
-std::vector<Table> split_columns(const Table& table, size_t width);
+// Its columns dealt evenly into tables of about `width` letters at most, each of which starts with the first column.
+std::vector<Table> split_columns(const Table& table, size_t width, bool details_below);
 
 }  // namespace inkmend

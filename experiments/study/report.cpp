@@ -77,7 +77,7 @@ class Report {
     files_["tables/epochs.csv"] = to_csv(epoch_rows(analysis));
     files_["tables/all.tex"] = latex_document(table_names_);
     files_["report.html"] =
-        html_page(analysis.outcomes.study.title, "<nav>" + contents_ + "</nav>\n" + summary_html(analysis) + sections_);
+        html_page(analysis.title(), "<nav>" + contents_ + "</nav>\n" + summary_html(analysis) + sections_);
     replace_file_set(folder, files_);
   }
 

@@ -148,7 +148,7 @@ TEST_CASE("study report: it has the input, the floor and the paper's figures, an
   const ScratchFolder folder;
   write_study_report(outcomes, folder.path());
   check_mentions(content_of(folder / "tables/scores.md"),
-                 {"| input | 13.500 | 0.5000 |", "| in the paper | 24.364 | – |", "(OCR floor) | – | 0.2500 |"});
+                 {"| input | 13.500 | 0.5000 |", "| (in the paper) | 24.364 | – |", "(OCR floor) | – | 0.2500 |"});
   outcomes.runs = {{{1}, {2}}, {{1}, {2}}};
   check_mentions(write_study_report(outcomes, folder.path()), {"B (missing)", "24.364"});
   outcomes.study.measures.clear();
@@ -202,7 +202,7 @@ TEST_CASE("study report: the gallery shows each variant, and a lost picture or d
   };
   check_page(4 + 2 * 3 + 3, 0);
   fs::remove_all(folder / "B1/restored");
-  check_page(3 + 3 + 2 + 3, 2);
+  check_page(3 + 3 + 3, 2);
   outcomes.study.variants[0].config.data.kind = "pairs";
   fs::remove_all(folder / "real");
   check_page(0, 2);

@@ -47,9 +47,9 @@ Score score_of(const VariantScores& variant, size_t column) {
   std::vector<double> of_runs;
   for (const ScoredRun* run : variant.runs()) {
     const Quantity& quantity = run->quantities[column];
+    for (const PageShare& page : quantity.pages) score.lacks_pages |= !page.value();
     if (!quantity.value()) continue;
     of_runs.push_back(*quantity.value());
-    for (const PageShare& page : quantity.pages) score.lacks_pages |= !page.value();
     score.deviation = deviation_of(quantity);
   }
   score.over_runs = sample_of(of_runs);
@@ -82,6 +82,12 @@ std::vector<const ScoredRun*> VariantScores::runs() const {
     if (run && (runs.empty() || !has_one_run)) runs.push_back(&*run);
   }
   return runs;
+}
+
+std::string Analysis::title() const {
+  const bool is_on_val = reference().variant->config.scored_split == "val";
+  return outcomes.study.title + (outcomes.study.small ? " (small scale)" : "") +
+         (is_on_val ? " (scored on validation pages)" : "");
 }
 
 std::vector<size_t> Analysis::headline() const {

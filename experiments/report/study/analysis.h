@@ -59,6 +59,8 @@ struct Analysis {
 
   const VariantScores& reference() const { return variants[outcomes.study.reference]; }
   int seeds() const { return static_cast<int>(outcomes.study.seeds.size()); }
+  // With what a table that travels alone must not be mistaken about.
+  std::string title() const;
   // The columns to show first: the first one, and the character error rate.
   std::vector<size_t> headline() const;
 };

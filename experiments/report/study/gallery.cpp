@@ -101,8 +101,7 @@ std::vector<size_t> worst_first(const ScoreSheet& sheet) {
 }
 
 // One crop of test page `index` as input, under each of the variants, and clean.
-std::string comparison(std::span<const Shown> variants, const PagePair& pair, size_t index) {
-  const cv::Rect crop = crop_of(pair);
+std::string comparison(std::span<const Shown> variants, const PagePair& pair, size_t index, cv::Rect crop) {
   const ScoredPage& input = variants[0].results().input.at(index);
   std::string html = tile(pair.degraded(crop), page_caption("input", input));
   html += tile(pair.clean(crop), "clean" + describe_errors(input.floor));
@@ -116,7 +115,9 @@ std::string comparison(std::span<const Shown> variants, const PagePair& pair, si
 }
 
 std::string worst_page(const Shown& shown, const PagePair& pair, size_t index) {
-  std::string html = comparison({&shown, 1}, pair, index);
+  PagePair after = pair;
+  after.degraded = restored_page(shown, pair);
+  std::string html = comparison({&shown, 1}, pair, index, crop_of(after));
   const std::optional<Reading>& reading = shown.results().restored[index].reading;
   if (!reading || !pair.text) return html;
   const TextFolding folding =
@@ -125,15 +126,17 @@ std::string worst_page(const Shown& shown, const PagePair& pair, size_t index) {
          mark_errors_html(normalise_text(reading->text, folding), normalise_text(*pair.text, folding)) + "</p>\n";
 }
 
-std::string test_set_gallery(const std::vector<Shown>& users, size_t most_variants) {
-  const std::vector<Shown> variants = evenly_spread(users, most_variants);
+std::string test_set_gallery(const std::vector<Shown>& users) {
+  const std::vector<Shown> variants = evenly_spread(users, kVariantsShown);
   const std::vector<PagePair> pages = load_test_pages(variants[0].variant->variant->config);
   const ScoreSheet& input = variants[0].results().input;
   std::string html = note_on_choice(variants.size(), users.size(), "variants");
   for (const size_t index : evenly_spread(worst_first(input), kPagesShown)) {
     const std::string& name = input[index].name;
-    html +=
-        html_element("h3", name) + or_note(name, [&] { return comparison(variants, page_named(pages, name), index); });
+    html += html_element("h3", name) + or_note(name, [&] {
+              const PagePair& pair = page_named(pages, name);
+              return comparison(variants, pair, index, crop_of(pair));
+            });
   }
   html += html_element("h3", "The worst pages of each variant");
   if (total_edits(input, &ScoredPage::reading)) {
@@ -188,7 +191,7 @@ std::string test_gallery_html(const Analysis& analysis) {
   const auto sets = evenly_spread(by_test_set, kTestSetsShown);
   html += note_on_choice(sets.size(), by_test_set.size(), "test sets");
   for (const std::vector<Shown>& users : sets) {
-    html += or_note("the test pages", [&] { return test_set_gallery(users, kVariantsShown); });
+    html += or_note("the test pages", [&] { return test_set_gallery(users); });
   }
   return html;
 }

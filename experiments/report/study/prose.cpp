@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "experiments/progress.h"
@@ -56,15 +57,22 @@ std::string describe_scale(const Analysis& analysis) {
 }
 
 std::string describe_verdicts(const Analysis& analysis, size_t column) {
-  std::map<Verdict, std::vector<std::string>> names;
+  constexpr std::array kGroups{"Better: ", "Worse: ", "Undecided: ", "Not tested: "};
+  std::array<std::vector<std::string>, kGroups.size()> names;
   for (const VariantScores& variant : analysis.variants) {
-    if (&variant != &analysis.reference()) names[variant.scores[column].difference.verdict].push_back(variant.name());
+    if (&variant == &analysis.reference()) continue;
+    const Difference& found = variant.scores[column].difference;
+    names[found.verdict == Verdict::kBetter  ? 0
+          : found.verdict == Verdict::kWorse ? 1
+          : found.p                          ? 2
+                                             : 3]
+        .push_back(variant.name());
   }
   std::string html;
-  for (const auto& [verdict, words] : {std::pair(Verdict::kBetter, "Better: "), std::pair(Verdict::kWorse, "Worse: "),
-                                       std::pair(Verdict::kUndecided, "Undecided: ")}) {
-    if (names.contains(verdict)) html += html_element("li", words + listed(names[verdict]));
+  for (size_t i = 0; i < kGroups.size(); ++i) {
+    if (!names[i].empty()) html += html_element("li", kGroups[i] + listed(names[i]));
   }
+
   if (html.empty()) return "";
   return html_element("h3",
                       fmt::format("In {}, against {}", analysis.columns[column].name, analysis.reference().name())) +

@@ -16,7 +16,7 @@ Sample over_runs(const VariantScores& variant, const ValueOf& value_of) {
 }
 
 Cell whole_number(const Sample& sample) {
-  if (!sample.mean) return {"–"};
+  if (!sample.mean) return {kNoValue};
   Cell cell{fmt::format("{:.0f}", *sample.mean)};
   if (sample.deviation > 0) cell.details.push_back(fmt::format("± {:.1f}", *sample.deviation));
   return cell;
@@ -31,14 +31,14 @@ std::string with_prefix(double value) {
 }
 
 std::string describe_ending(const Convergence& convergence) {
-  if (!convergence.fall.mean) return "–";
+  if (!convergence.fall.mean) return kNoValue;
   if (convergence.is_still_improving()) return "still improving quickly ‡";
   if (convergence.stopped_early == 0) return "levelling off";
   return fmt::format("stopped early in {} of {}", convergence.stopped_early, counted(convergence.fall.count, "run"));
 }
 
 Cell fall_cell(const Convergence& convergence) {
-  if (!convergence.fall.mean) return {"–"};
+  if (!convergence.fall.mean) return {kNoValue};
   Cell cell{fmt::format("{:.1f}%", 100 * *convergence.fall.mean)};
   if (convergence.fall.deviation) cell.details.push_back(fmt::format("± {:.1f}", 100 * *convergence.fall.deviation));
   if (convergence.by_training_loss) cell.details.emplace_back("(training loss)");
@@ -52,7 +52,7 @@ Sample training_seconds(const VariantScores& variant) {
 }
 
 Table training_table(const Analysis& analysis) {
-  Table table{"training", analysis.outcomes.study.title + ": training"};
+  Table table{"training", analysis.title() + ": training"};
   table.headings = {"variant", "model", "runs", "steps", "batch", "patch", "kept epoch", "late fall of loss", "ending"};
   table.data.push_back({"variant", "model", "runs", "steps", "batch", "patch", "kept_epoch", "late_fall",
                         "late_fall_sd", "late_fall_of", "stopped_early", "still_improving"});
@@ -84,7 +84,7 @@ Table training_table(const Analysis& analysis) {
 }
 
 Table cost_table(const Analysis& analysis) {
-  Table table{"cost", analysis.outcomes.study.title + ": cost"};
+  Table table{"cost", analysis.title() + ": cost"};
   table.headings = {"variant", "parameters", "FLOPs a pixel", "FLOPs a patch", "training time", "device"};
   table.data.push_back({"variant", "parameters", "pixel_flops", "patch_flops", "train_seconds", "runs", "device"});
   for (const VariantScores& variant : analysis.variants) {
@@ -95,7 +95,7 @@ Table cost_table(const Analysis& analysis) {
       const std::string& device = run->outcome->results.device;
       if (devices.find(device) == std::string::npos) devices += (devices.empty() ? "" : "; ") + device;
     }
-    Cell time{seconds.mean > 0 ? format_duration(*seconds.mean) : "–"};
+    Cell time{seconds.mean > 0 ? format_duration(*seconds.mean) : kNoValue};
     if (seconds.mean > 0 && seconds.count < analysis.seeds()) {
       time.details.push_back(fmt::format("({})", counted(seconds.count, "seed")));
     }

@@ -96,7 +96,14 @@ void add_cost_figure(std::vector<Figure>& figures, const Analysis& analysis, siz
     if (mean && cost == 0 && has_legend) plot.levels.push_back({variant.name(), *mean});
     if (!mean || cost == 0) continue;
     PlotPoint point = mean_at(cost, analysis, variant, column);
-    point.label = variant.name();
+    // Of many, only those that no other beats at their cost or less are named.
+    const auto beats_it = [&](const VariantScores& other) {
+      const std::optional<double> theirs = other.scores[column].over_runs.mean;
+      return theirs && theirs != mean && (theirs > mean) == analysis.columns[column].higher_is_better &&
+             cost_of(other) <= cost;
+    };
+    if (has_legend || std::none_of(analysis.variants.begin(), analysis.variants.end(), beats_it))
+      point.label = variant.name();
     plot.series.push_back({has_legend ? variant.name() : "", {point}, Mark::kDots, has_legend ? i : 0});
     costs.push_back(cost);
   }
@@ -131,7 +138,7 @@ std::vector<Figure> difference_figures(const Analysis& analysis, size_t column) 
     if (!difference.value) continue;
     plot.series[static_cast<size_t>(difference.verdict)].points.push_back(
         with_interval({*difference.value, static_cast<double>(plot.y.categories.size())}, difference.interval));
-    plot.y.categories.push_back(variant.name());
+    plot.y.categories.push_back(variant.name() + (difference.pages > 0 && analysis.seeds() > 1 ? " §" : ""));
   }
   return split_series({"differences-" + analysis.columns[column].name, plot});
 }

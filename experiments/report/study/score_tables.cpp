@@ -10,8 +10,6 @@
 namespace inkmend {
 namespace {
 
-constexpr const char* kNothing = "–";
-
 // A value that is not 0 never reads as 0.
 std::string format_value(const Column& column, double value, const char* plus = "") {
   std::string digits = format_score(column.name, std::abs(value));
@@ -37,8 +35,7 @@ Cell name_cell(const Analysis& analysis, const VariantScores& variant) {
 }
 
 Table start_table(const Analysis& analysis, const char* name, const std::string& title) {
-  const Study& study = analysis.outcomes.study;
-  Table table{name, fmt::format("{}{}: {}", study.title, study.small ? " (small scale)" : "", title), {"variant"}};
+  Table table{name, analysis.title() + ": " + title, {"variant"}};
   for (const Column& column : analysis.columns) table.headings.push_back(column.heading());
   return table;
 }
@@ -46,10 +43,10 @@ Table start_table(const Analysis& analysis, const char* name, const std::string&
 void add_verdict_notes(Table& table, const Analysis& analysis) {
   const auto& variants = analysis.variants;
   if (variants.size() > 1) {
-    table.notes.push_back(fmt::format(
-        "Bold (* in plain text) is better than {}, and italic (!) is worse, at the 5% level after Holm's correction "
-        "for the {} in each column. The rest is undecided, which does not mean equal.",
-        analysis.reference().name(), counted(std::ssize(variants) - 1, "comparison")));
+    table.notes.push_back(
+        fmt::format("Bold is better than {}, and italic is worse, at the 5% level after Holm's correction for the {} "
+                    "in each column. The rest is undecided, which does not mean equal.",
+                    analysis.reference().name(), counted(std::ssize(variants) - 1, "comparison")));
   }
   if (std::any_of(variants.begin(), variants.end(), [](auto& one) { return one.convergence.is_still_improving(); })) {
     table.notes.push_back(fmt::format(
@@ -69,7 +66,7 @@ void add_context(Table& table, const Analysis& analysis, const std::string& labe
   for (size_t i = 0; i < analysis.columns.size(); ++i) {
     const std::optional<double> value = value_of(i);
     has_values |= value.has_value();
-    row.cells.push_back({value ? format_value(analysis.columns[i], *value) : kNothing});
+    row.cells.push_back({value ? format_value(analysis.columns[i], *value) : kNoValue});
     data.insert(data.end(), {value, {}, {}});
   }
   if (!has_values) return;
@@ -101,9 +98,9 @@ std::vector<TestSet> test_sets(const Analysis& analysis) {
 
 Cell score_cell(const Analysis& analysis, const VariantScores& variant, size_t column) {
   const Score& score = variant.scores[column];
-  if (!score.over_runs.mean) return {kNothing};
-  Cell cell{format_value(analysis.columns[column], *score.over_runs.mean), {}, score.difference.verdict};
-  if (score.lacks_pages) cell.text += "†";
+  const std::string dagger = score.lacks_pages ? "†" : "";
+  if (!score.over_runs.mean) return {kNoValue + dagger};
+  Cell cell{format_value(analysis.columns[column], *score.over_runs.mean) + dagger, {}, score.difference.verdict};
   if (score.deviation) cell.details.push_back("± " + format_value(analysis.columns[column], *score.deviation));
   if (score.over_runs.count < analysis.seeds() && !variant.has_one_run) {
     cell.details.push_back(fmt::format("({})", counted(score.over_runs.count, "seed")));
@@ -122,14 +119,14 @@ void add_variant(Table& table, const Analysis& analysis, const VariantScores& va
   }
   table.rows.push_back(row);
   table.data.push_back(data);
-  add_context(table, analysis, "in the paper", "paper", variant.name(), [&](size_t i) {
+  add_context(table, analysis, "(in the paper)", "paper", variant.name(), [&](size_t i) {
     const auto figure = variant.variant->paper.find(analysis.columns[i].name);
     return figure != variant.variant->paper.end() ? std::optional(figure->second) : std::nullopt;
   });
 }
 
 Cell difference_cell(const Analysis& analysis, const Column& column, const Difference& difference) {
-  if (!difference.value) return {kNothing};
+  if (!difference.value) return {kNoValue};
   Cell cell{format_value(column, *difference.value, "+"), {}, difference.verdict};
   if (difference.interval) {
     cell.details.push_back(fmt::format("[{}, {}]{}", format_value(column, difference.interval->low),
@@ -186,7 +183,9 @@ Table score_table(const Analysis& analysis) {
                             ? "Mean ± standard deviation over the test pages, for one seed."
                             : fmt::format("Mean ± standard deviation over {} seeds.", analysis.seeds()));
   add_verdict_notes(table, analysis);
-  if (lacks_pages) table.notes.emplace_back("† Without the pages on which the measure is not defined.");
+  if (lacks_pages)
+    table.notes.emplace_back(
+        "† Without the pages that lack the measure, as one that equals its clean page lacks a PSNR.");
   return table;
 }
 
@@ -194,6 +193,7 @@ Table difference_table(const Analysis& analysis) {
   Table table = start_table(analysis, "differences", "differences from " + analysis.reference().name());
   table.data.push_back({"variant", "reference", "measure", "difference", "low", "high", "interval_over", "seeds",
                         "pages", "p", "p_holm", "verdict", "why_untested"});
+  table.has_long_details = true;
   bool over_pages = false;
   for (const VariantScores& variant : analysis.variants) {
     if (&variant == &analysis.reference()) continue;
