@@ -37,6 +37,7 @@ std::unique_ptr<Command> restore_command();
 std::unique_ptr<Command> align_command();
 std::unique_ptr<Command> eval_command();
 std::unique_ptr<Command> synth_command();
+std::unique_ptr<Command> study_command();
 std::unique_ptr<Command> bench_command();
 std::unique_ptr<Command> doctor_command();
 

@@ -15,6 +15,9 @@ class DeviceChoice {
   std::optional<DeviceKind> kind() const;
   std::optional<DType> precision() const;
 
+  // For another command of this program.
+  std::vector<std::string> as_arguments() const { return {"--device", device_, "--precision", precision_}; }
+
   // Also says which device it is.
   std::unique_ptr<Device> open() const;
   // Calls `work` on each rank, as run_on_ranks does. Ranks that a cluster started meet in the folder `out`.

@@ -51,7 +51,7 @@ void add_command(CLI::App& program, Command& command) {
 
 int run_program(int argc, char** argv) {
   const std::array commands{train_command(), restore_command(), align_command(), eval_command(),
-                            synth_command(), bench_command(),   doctor_command()};
+                            synth_command(), study_command(),   bench_command(), doctor_command()};
   CLI::App program("Trains document-restoration networks, restores pages and measures the result.", "inkmend");
   program.set_version_flag("--version", "inkmend " + inkmend_version());
   program.require_subcommand(0, 1);

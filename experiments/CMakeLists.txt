@@ -18,10 +18,11 @@ inkmend_layer(experiments
   restoration/page_filter.cpp restoration/broad_marks.cpp restoration/parts.cpp
   restoration/flattening.cpp restoration/form_choice.cpp restoration/form_job.cpp restoration/lost_ink.cpp
   restoration/ink_response.cpp restoration/pipeline.cpp
+  study/briefing.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/slurm.cpp study/study.cpp
+  study/study_file.cpp study/study_folder.cpp study/workers.cpp
   training/checkpoint.cpp training/fingerprint.cpp training/history.cpp training/loop.cpp training/metrics_log.cpp
   training/run.cpp training/run_folder.cpp training/run_record.cpp training/stop_signals.cpp training/tensorboard.cpp
   training/pooling.cpp training/testing.cpp)
-target_link_libraries(inkmend_experiments PRIVATE PkgConfig::GLIB)
 target_include_directories(inkmend_experiments SYSTEM PRIVATE ${BOOST_CRC_INCLUDE_DIR} ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(inkmend_experiments
   PUBLIC inkmend_nn inkmend_data inkmend_eval
@@ -33,4 +34,6 @@ set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
 set_source_files_properties(results.cpp config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
   report/latex.cpp report/study/curve_figures.cpp report/study/gallery.cpp report/study/prose.cpp
   report/study/run_tables.cpp report/study/score_figures.cpp report/study/score_tables.cpp study/report.cpp
+  study/briefing.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/slurm.cpp study/study.cpp
+  study/study_file.cpp study/study_folder.cpp study/workers.cpp
   training/run_folder.cpp training/run_record.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -55,15 +55,15 @@ std::string ProcessEnd::describe() const {
                 : fmt::format("exited with status {}", status);
 }
 
-ChildProcess::ChildProcess(const Launch& launch) {
-  const std::string& program = launch.arguments.at(0);
-  const File output = open_to_append(launch.output);
-  const File errors = open_to_append(launch.errors.empty() ? launch.output : launch.errors);
-  std::vector<char*> arguments(launch.arguments.size() + 1);
-  std::transform(launch.arguments.begin(), launch.arguments.end(), arguments.begin(),
+ChildProcess::ChildProcess(const Invocation& invocation) {
+  const std::string& program = invocation.arguments.at(0);
+  const File output = open_to_append(invocation.output);
+  const File errors = open_to_append(invocation.errors.empty() ? invocation.output : invocation.errors);
+  std::vector<char*> arguments(invocation.arguments.size() + 1);
+  std::transform(invocation.arguments.begin(), invocation.arguments.end(), arguments.begin(),
                  [](const std::string& argument) { return const_cast<char*>(argument.c_str()); });
   g_auto(GStrv) environment = g_get_environ();
-  for (const auto& [name, value] : launch.environment) {
+  for (const auto& [name, value] : invocation.environment) {
     environment = g_environ_setenv(environment, name.c_str(), value.c_str(), true);
   }
 
@@ -79,9 +79,9 @@ ChildProcess::ChildProcess(const Launch& launch) {
 
   g_autoptr(GError) error = nullptr;
   if (keeper_ > 0 &&
-      g_spawn_async_with_fds(launch.folder.empty() ? nullptr : launch.folder.c_str(), arguments.data(), environment,
-                             GSpawnFlags(G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD), join_group, &keeper_, &id_,
-                             -1, fileno(output.get()), fileno(errors.get()), &error)) {
+      g_spawn_async_with_fds(invocation.folder.empty() ? nullptr : invocation.folder.c_str(), arguments.data(),
+                             environment, GSpawnFlags(G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD), join_group,
+                             &keeper_, &id_, -1, fileno(output.get()), fileno(errors.get()), &error)) {
     return;
   }
   end_group();

@@ -10,7 +10,7 @@
 
 namespace inkmend {
 
-struct Launch {
+struct Invocation {
   std::vector<std::string> arguments;                // the first is the program: a path, or a name on the PATH
   std::filesystem::path output;                      // its standard output is appended here
   std::filesystem::path errors{};                    // and its standard error; by default that goes to `output` too
@@ -29,7 +29,7 @@ struct ProcessEnd {
 // It has a process group of its own, so Ctrl-C reaches it only through send(). Its standard input is empty.
 class ChildProcess {
  public:
-  explicit ChildProcess(const Launch& launch);  // throws if the program cannot be started
+  explicit ChildProcess(const Invocation& invocation);  // throws if the program cannot be started
   ChildProcess(const ChildProcess&) = delete;
   ChildProcess& operator=(const ChildProcess&) = delete;
   ~ChildProcess();

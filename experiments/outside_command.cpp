@@ -110,7 +110,7 @@ std::string CommandRunner::output_of(const std::vector<std::string>& arguments, 
   const Stopwatch stopwatch;
   std::optional<ChildProcess> child;
   try {
-    child.emplace(Launch{.arguments = arguments, .output = output, .errors = errors, .folder = command_.folder});
+    child.emplace(Invocation{.arguments = arguments, .output = output, .errors = errors, .folder = command_.folder});
   } catch (const std::runtime_error& error) {
     fail_on(pages, fmt::format("did not run ({})", error.what()));
   }

@@ -38,6 +38,11 @@ const std::string& nearest_key(const std::string& key, const std::vector<std::st
 
 }  // namespace
 
+std::optional<double> real_in(std::string_view text) {
+  const std::optional<double> value = number_in<double>(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
 const ConfigEntry* ConfigReader::find(const std::string& key) {
   if (std::find(known_.begin(), known_.end(), key) == known_.end()) known_.push_back(key);
   const auto found = entries_.find(key);
@@ -61,8 +66,8 @@ const ConfigEntry* ConfigReader::find_list(const std::string& key, size_t count)
 
 double ConfigReader::parse_real(const std::string& key, const ConfigEntry& entry, const std::string& text,
                                 const Bounds& bounds) {
-  const std::optional<double> value = number_in<double>(text);
-  if (!value || !std::isfinite(*value)) {
+  const std::optional<double> value = real_in(text);
+  if (!value) {
     fail("{}: {} is \"{}\", but must be a number, written like 8, 0.5 or 1e-4", entry.origin, key, text);
   }
   if (bounds.excludes_low ? *value <= bounds.low : *value < bounds.low) {

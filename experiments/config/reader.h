@@ -16,6 +16,9 @@ struct Bounds {
   size_t count = 0;  // how many of them a list must have; 0 for any
 };
 
+// The number that all of the text is, if it is one.
+std::optional<double> real_in(std::string_view text);
+
 // Each read leaves `value` alone if the config lacks the key, and throws, naming the key and its origin, if the value
 // is of another type or out of bounds.
 class ConfigReader {
@@ -42,6 +45,9 @@ class ConfigReader {
     values.clear();
     for (const std::string& item : *entry->items) values.push_back(parse<Number>(key, *entry, item, bounds));
   }
+
+  // Counts the key as read.
+  void skip(const std::string& key) { find(key); }
 
   // Throws for a key that no read asked for, naming the nearest that one did.
   void reject_unread() const;

@@ -50,6 +50,7 @@ struct Writer {
 
 struct Reader {
   Hdf5Group file;
+  bool with_tensors;
 
   void attribute(const char* name, std::string& value) const { value = file.text(name); }
   template <class Number>
@@ -61,6 +62,7 @@ struct Reader {
     file.read_array(name, values);
   }
   void tensors(const char* name, NamedTensors& named) const {
+    if (!with_tensors) return;
     const Hdf5Group group = file.group(name);
     for (const std::string& key : group.names()) named[key].shape = group.read_array(key, named[key].values);
   }
@@ -89,15 +91,32 @@ std::string checksum_of(const Checkpoint& checkpoint) {
 }
 
 // Returns nothing unless the file is a whole checkpoint in our format. Sets `version` as soon as it is known.
-std::optional<Checkpoint> decode(const Hdf5Group& file, int64_t& version) {
-  const Reader reader{file};
+std::optional<Checkpoint> decode(const Reader& reader, int64_t& version) {
+  const Hdf5Group& file = reader.file;
   if (file.text("format") != kFormat) return {};
   reader.attribute("format_version", version);
   if (version > kRunFormatVersion) return {};
   Checkpoint checkpoint;
   visit_layout(reader, checkpoint);
-  if (file.text("checksum") != checksum_of(checkpoint)) return {};
+  if (reader.with_tensors && file.text("checksum") != checksum_of(checkpoint)) return {};
   return checkpoint;
+}
+
+Checkpoint read(const std::filesystem::path& path, bool with_tensors) {
+  int64_t version = 0;
+  std::optional<Checkpoint> checkpoint;
+  try {
+    checkpoint = decode({Hdf5Group::open_file(path), with_tensors}, version);
+  } catch (const std::system_error& error) {
+    fail("{}: cannot be read ({})", path.string(), error.code().message());
+  } catch (const std::runtime_error&) {
+    checkpoint.reset();  // HDF5's reasons mean nothing to a user
+  }
+  if (checkpoint) return std::move(*checkpoint);
+  refuse_newer_format(path.string(), version);
+  fail(
+      "{}: cut short, damaged or not an inkmend checkpoint; put back a good copy, or delete it to train from the start",
+      path.string());
 }
 
 }  // namespace
@@ -113,21 +132,8 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
   });
 }
 
-Checkpoint read_checkpoint(const std::filesystem::path& path) {
-  int64_t version = 0;
-  std::optional<Checkpoint> checkpoint;
-  try {
-    checkpoint = decode(Hdf5Group::open_file(path), version);
-  } catch (const std::system_error& error) {
-    fail("{}: cannot be read ({})", path.string(), error.code().message());
-  } catch (const std::runtime_error&) {
-    checkpoint.reset();  // HDF5's reasons mean nothing to a user
-  }
-  if (checkpoint) return std::move(*checkpoint);
-  refuse_newer_format(path.string(), version);
-  fail(
-      "{}: cut short, damaged or not an inkmend checkpoint; put back a good copy, or delete it to train from the start",
-      path.string());
-}
+Checkpoint read_checkpoint(const std::filesystem::path& path) { return read(path, true); }
+
+History read_history(const std::filesystem::path& path) { return read(path, false).history; }
 
 }  // namespace inkmend

@@ -43,13 +43,30 @@ Checkpoint skip_training(const Config& config, const std::filesystem::path& path
   return {.computed_on = device.description()};
 }
 
-}  // namespace
-
-Results complete_run(const Config& config, const std::filesystem::path& path, Device& device,
-                     const RunOptions& options) {
+void require_fitting_data(const Config& config) {
   if (signature_of(config.model).needs_form && config.data.kind != "form") {
     fail("this {} is trained with a blank form, so it needs data.kind=form; see configs/form.yaml", config.model.name);
   }
+}
+
+}  // namespace
+
+void check_run(const Config& config) {
+  require_fitting_data(config);
+  check_dataset(config);
+  const DataConfig& data = config.data;
+  const bool is_read = data.kind == "form" || (data.kind == "manuscript" && data.manuscript.pages.empty());
+  const Scorer scorer(InkRule::kGlobal,
+                      is_read && config.ocr.engine.language != "none" ? std::optional(config.ocr) : std::nullopt);
+  if (config.weights.empty()) return;
+  Device cpu(DeviceKind::Cpu);
+  Model model(cpu, config.model, config.trainer.seed);
+  set_weights_from(config.weights, read_model_file(config.weights).weights, model);
+}
+
+Results complete_run(const Config& config, const std::filesystem::path& path, Device& device,
+                     const RunOptions& options) {
+  require_fitting_data(config);
   Group& group = device.group();
   require_same_config(group, config);
   std::optional<RunFolder> folder;  // the leader's

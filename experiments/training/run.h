@@ -12,6 +12,9 @@ struct RunOptions {
   std::filesystem::path cache{};  // a folder in which runs on the same test pages share the input's scores
 };
 
+// Throws for what complete_run would refuse at its start, as far as that shows without making or decoding a page.
+void check_run(const Config& config);
+
 // Does what the folder at `path` still lacks: all of it, the rest after an interruption, or nothing.
 // All ranks of the device's group call this. The leader alone writes, and has the test scores.
 Results complete_run(const Config& config, const std::filesystem::path& path, Device& device,

@@ -62,7 +62,7 @@ TEST_CASE("cuDNN has a repeatable plan for every convolution of every shipped co
   Shapes shapes;
   add_convolutions(default_spec("hybrid"), 8, 256, shapes);
   for (const auto& file : std::filesystem::recursive_directory_iterator(INKMEND_CONFIGS)) {
-    if (file.path().extension() != ".yaml") continue;
+    if (file.path().extension() != ".yaml" || file.path().stem().extension() == ".study") continue;
     const std::vector<std::string> any_data{"data.kind=drawn"};
     const Config config = load_config(file.path(), any_data);
     add_convolutions(config.model, config.trainer.batch, config.trainer.patch, shapes);

@@ -130,7 +130,8 @@ TEST_CASE("config: damaged text gives a config or a message, never another excep
 
 TEST_CASE("config: every shipped config is valid") {
   for (const fs::directory_entry& file : fs::recursive_directory_iterator(shipped_config(""))) {
-    if (file.path().extension() == ".yaml") CHECK(error_of([&] { load_config(file.path()); }) == "");
+    if (file.path().extension() != ".yaml" || file.path().stem().extension() == ".study") continue;
+    CHECK(error_of([&] { load_config(file.path()); }) == "");
   }
 }
 

@@ -1,0 +1,97 @@
+#include "experiments/study/briefing.h"
+
+#include <algorithm>
+
+#include "experiments/cost.h"
+#include "experiments/dataset.h"
+#include "experiments/progress.h"
+#include "experiments/training/run.h"
+#include "kernels/core/error.h"
+#include "nn/model.h"
+
+namespace inkmend {
+namespace {
+
+// Times variants until it has spent a few seconds. Later ones are scaled by their arithmetic from one that was timed.
+class Estimator {
+ public:
+  explicit Estimator(Device& device) : device_(device) {}
+
+  double seconds_of(const Config& config) {
+    constexpr double kSecondsInAll = 5, kSecondsForOne = 0.2;
+    constexpr double kValidationCost = 1.0 / 3;  // of a batch, in steps
+    if (!signature_of(config.model).trained) return 0;
+    const double pixel_flops = size_of(config).pixel_flops, patch = config.trainer.patch;
+    const double step_flops = pixel_flops * patch * patch * config.trainer.batch;
+    const double page_flops = pixel_flops * page_size_of(config).area();
+    if (last_.empty() || spent_.seconds() < kSecondsInAll) {
+      const Pace pace = measure_pace(config, device_, kSecondsForOne);
+      rates_[last_ = config.model.name] = {pace.step_seconds / step_flops, pace.page_seconds / page_flops};
+    }
+    const Rates rates = rates_.at(rates_.contains(config.model.name) ? config.model.name : last_);
+    const Schedule& schedule = config.schedule;
+    const double steps = schedule.epochs * (schedule.steps_per_epoch + kValidationCost * schedule.val_batches);
+    return steps * step_flops * rates.training + check_dataset(config) * page_flops * rates.restoring;
+  }
+
+ private:
+  struct Rates {
+    double training, restoring;  // seconds for each operation of the forward pass
+  };
+
+  Device& device_;
+  Stopwatch spent_;
+  std::map<std::string, Rates> rates_;
+  std::string last_;
+};
+
+}  // namespace
+
+void check_study(const Study& study) {
+  for (const Variant& variant : study.variants) {
+    try {
+      check_run(variant.config);
+    } catch (const std::runtime_error& error) {
+      fail("variant \"{}\": {}", variant.name, error.what());
+    }
+  }
+}
+
+std::string describe_plan(const StudyPlan& plan) {
+  const Study& study = plan.study;
+  ScoreTable table{{{"variant", "model", "parameters", "steps", "runs to do"}}, {}};
+  for (size_t i = 0; i < study.variants.size(); ++i) {
+    const Config& config = study.variants[i].config;
+    const auto to_do = std::count_if(plan.runs.begin(), plan.runs.end(),
+                                     [&](const PlannedRun& run) { return run.variant == i && plan.has_work(run); });
+    const size_t first = plan.runs[plan.run_of[i][0]].variant;
+    const bool trained = signature_of(config.model).trained;
+    table.rows.push_back({study.variants[i].name, config.model.name, std::to_string(size_of(config).parameters),
+                          std::to_string(trained ? config.schedule.steps() : 0),
+                          first == i ? std::to_string(to_do) : "same as " + study.variants[first].name});
+  }
+  return fmt::format("{}{}: {} with {} need {} on {}; {} to do.\n{}", study.title, study.small ? " (small scale)" : "",
+                     counted(std::ssize(study.variants), "variant"), counted(std::ssize(study.seeds), "seed"),
+                     counted(std::ssize(plan.runs), "run"), counted(static_cast<int64_t>(plan.datasets), "dataset"),
+                     plan.runs_with_work().size(), to_plain_text(table));
+}
+
+double estimate_seconds(const StudyPlan& plan, Device& device) {
+  std::map<size_t, int> runs_of_variant;
+  for (const PlannedRun& run : plan.runs_with_work()) {
+    if (plan.state_of(run) != RunState::kFinished) ++runs_of_variant[run.variant];
+  }
+  Estimator estimator(device);
+  double seconds = 0;
+  for (const auto& [variant, runs] : runs_of_variant) {
+    try {
+      seconds += runs * estimator.seconds_of(plan.study.variants[variant].config);
+    } catch (const std::runtime_error& error) {
+      warn(fmt::format("\"{}\" could not be timed, and will probably fail: {}", plan.study.variants[variant].name,
+                       error.what()));
+    }
+  }
+  return seconds;
+}
+
+}  // namespace inkmend

@@ -1,0 +1,77 @@
+#include "experiments/study/slurm.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <glib.h>
+
+#include <algorithm>
+
+#include "data/atomic_file.h"
+
+namespace inkmend {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kMaxTasks = 1000;  // Slurm's default MaxArraySize allows no more
+
+std::string quote(const std::string& word) {
+  g_autofree char* text = g_shell_quote(word.c_str());
+  return text;
+}
+
+std::string shell_line(CommandLine command) {
+  for (std::string& word : command) word = quote(word);
+  return fmt::format("{}", fmt::join(command, " "));
+}
+
+// A job that Slurm ends takes its shell with it, so it leaves no sign of failure and is resumed next time.
+std::string lines_of(const StudyPlan& plan, const PlannedRun& run, const CommandLine& device_arguments) {
+  std::vector<std::string> commands;
+  for (const CommandLine& command : prepare_job(plan, run, device_arguments)) commands.push_back(shell_line(command));
+  return fmt::format("  {{ {}; }} >{} 2>&1 ||\n    {{ echo \"exited with status $?\" >{}; status=1; }}\n",
+                     fmt::join(commands, " &&\n    "), quote(run.job_file(".log")), quote(run.job_file(".failed")));
+}
+
+std::string array_script(const StudyPlan& plan, std::span<const PlannedRun> runs, const CommandLine& device_arguments) {
+  const size_t tasks = std::min(runs.size(), kMaxTasks);
+  const bool on_cpu = std::count(device_arguments.begin(), device_arguments.end(), "cpu") > 0;
+  std::string script = fmt::format(
+      "#!/bin/sh\n#SBATCH --job-name=inkmend-study\n#SBATCH --array=0-{}\n#SBATCH --ntasks=1\n{}"
+      "status=0\ncase $SLURM_ARRAY_TASK_ID in\n",
+      tasks - 1, on_cpu ? "" : "#SBATCH --gres=gpu:1\n");
+  for (size_t task = 0; task < tasks; ++task) {
+    script += fmt::format("{})\n", task);
+    for (size_t i = task; i < runs.size(); i += tasks) script += lines_of(plan, runs[i], device_arguments);
+    script += "  ;;\n";
+  }
+  return script + "esac\nexit $status\n";
+}
+
+}  // namespace
+
+fs::path write_slurm_scripts(const StudyPlan& plan, const CommandLine& device_arguments, const CommandLine& collect,
+                             const fs::path& folder) {
+  const std::vector<PlannedRun> runs = plan.runs_with_work();
+  write_file(folder / "collect.sh", fmt::format("#!/bin/sh\n#SBATCH --job-name=inkmend-report\n#SBATCH --ntasks=1\n"
+                                                "cd {} &&\n  exec {}\n",
+                                                quote(fs::current_path()), shell_line(collect)));
+  std::string submit =
+      "#!/bin/sh\n# Arguments go to sbatch, as in: submit.sh --partition=gpu --time=8:00:00\n"
+      "set -e\ncd -- \"$(dirname -- \"$0\")\"\n";
+  if (runs.empty()) {
+    fs::remove(folder / "runs.sh");
+    submit += "sbatch \"$@\" collect.sh\n";
+  } else {
+    write_file(folder / "runs.sh", array_script(plan, runs, device_arguments));
+    submit +=
+        "array=$(sbatch --parsable \"$@\" runs.sh)\necho \"Submitted job array $array\"\n"
+        "sbatch \"$@\" --dependency=\"afterany:${array%%;*}\" collect.sh\n";
+  }
+  fs::path file = folder / "submit.sh";
+  write_file(file, submit);
+  fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
+  return file;
+}
+
+}  // namespace inkmend
