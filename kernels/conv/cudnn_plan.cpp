@@ -104,6 +104,12 @@ std::optional<ConvPlan> try_engine(const Descriptor& config, DType type, const P
                   tensor_cores};
 }
 
+// For a transposed convolution, some GPUs rank first an engine that copies both tensors into another layout.
+bool copies_tensors(const ConvShape& shape, const ConvPlan& plan) {
+  return shape.stride > 1 && shape.pass == ConvPass::InputGradient &&
+         plan.workspace_bytes >= (shape.input.size() + shape.output().size()) * size_of(shape.type);
+}
+
 }  // namespace
 
 ConvPlan plan_conv(const ConvShape& shape, const PlanTarget& target) {
@@ -115,10 +121,15 @@ ConvPlan plan_conv(const ConvShape& shape, const PlanTarget& target) {
         .set(CUDNN_ATTR_ENGINEHEUR_MODE, CUDNN_TYPE_HEUR_MODE, std::vector{mode})
         .finalize();
     const int64_t count = ranking.read(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_TYPE_BACKEND_DESCRIPTOR, 0, nullptr);
+    std::optional<ConvPlan> copying;
     for (const auto& config : ranking.parts(CUDNN_ATTR_ENGINEHEUR_RESULTS, CUDNN_BACKEND_ENGINECFG_DESCRIPTOR, count)) {
       const std::optional<ConvPlan> plan = try_engine(config, shape.type, target);
-      if (plan && plan->workspace_bytes <= kMaxConvWorkspace) return *plan;
+      if (!plan || plan->workspace_bytes > kMaxConvWorkspace) continue;
+      if (copying && copying->tensor_cores && !plan->tensor_cores) continue;
+      if (!copies_tensors(shape, *plan)) return *plan;
+      if (!copying) copying = plan;
     }
+    if (copying) return *copying;
   }
   const Shape& x = shape.input;
   fail("cuDNN has no repeatable {} engine for a {}x{} convolution from {} to {} channels on {} images of {}x{}",

@@ -24,7 +24,8 @@ constexpr int64_t kMaxConvWorkspace = int64_t{64} << 20;
 using PlanTarget = std::variant<cudnnHandle_t, std::string>;
 
 // The first engine in cuDNN's ranking that repeats bit for bit, sums in float32 and keeps within that workspace. It is
-// not chosen by timing, which would make two runs differ.
+// not chosen by timing, which would make two runs differ. A transposed convolution takes, if it can, one that copies no
+// tensor.
 ConvPlan plan_conv(const ConvShape& shape, const PlanTarget& target);
 
 }  // namespace inkmend

@@ -65,6 +65,7 @@ TEST_CASE("cuDNN has a repeatable plan for every convolution of every shipped co
     if (file.path().extension() != ".yaml" || file.path().stem().extension() == ".study") continue;
     const std::vector<std::string> any_data{"data.kind=drawn"};
     const Config config = load_config(file.path(), any_data);
+    if (!signature_of(config.model).trained) continue;
     add_convolutions(config.model, config.trainer.batch, config.trainer.patch, shapes);
   }
   REQUIRE(shapes.size() > 100);

@@ -58,7 +58,8 @@ TEST_CASE("a step after the first neither allocates nor waits for the host") {
     TestPages pixels;
     const PagePool pages(device, pixels.forms(1, 16, 16));
     Model model(device, spec, 1);
-    const Trainer trainer(model, pages, {.batch = 1, .patch = spec.name == "hybrid" ? 16 : 8, .rates = {1e-3F, 1e-3F}});
+    const Trainer trainer(model, pages,
+                          {.batch = 1, .patch = spec.name == "restormer" ? 8 : 16, .rates = {1e-3F, 1e-3F}});
     trainer.program().run();
     CHECK_NOTHROW(trainer.program().run());
 
