@@ -73,7 +73,9 @@ def check_program(verdicts: Verdicts, inkmend: Inkmend, folder: Path) -> None:
 
     expected, error = follow(alternate=True)
     verdicts.at_most("degan", "largest relative error of a loss", error, LOSS_TOLERANCE)
-    verdicts.at_least("degan", "the same if the steps did not alternate", follow(alternate=False)[1], 5 * LOSS_TOLERANCE)
+    verdicts.at_least(
+        "degan", "the same if the steps did not alternate", follow(alternate=False)[1], 5 * LOSS_TOLERANCE
+    )
     for network in ("generator", "discriminator"):
         before, wanted, got = (
             torch.cat([weight.flatten() for weight in model.get_submodule(network).state_dict().values()])
