@@ -21,10 +21,10 @@ Var activate(Tape& t, Activation function, const Var& x, Weight bias) {
 Var gelu(Tape& t, const Var& x, Weight bias) { return activate(t, Activation::Gelu, x, bias); }
 Var leaky_relu(Tape& t, const Var& x, Weight bias) { return activate(t, Activation::LeakyRelu, x, bias); }
 
-Tensor channel_sums(Tape& t, const Tensor& x) {
+Tensor channel_sums(Tape& t, const Tensor& x, const Tensor& times) {
   const int chunks = t.recorder().chunks(x.shape.n, x.shape.area(), 4 * kMaxChannels / x.shape.c, 8);
   Tensor sums = t.floats(x.shape.n * chunks, x.shape.c);
-  t.run(SumChannels{x.type, x.shape, x.dense(), chunks, sums.floats()});
+  t.run(SumChannels{x.type, x.shape, x.dense(), chunks, sums.floats(), times.dense()});
   return sums;
 }
 

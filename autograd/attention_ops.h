@@ -20,7 +20,7 @@ struct AttentionWeights {
 Var transposed_attention(Tape& t, const Var& qkv, const AttentionWeights& weights, const Var& gate,
                          const Var& residual);
 
-// gelu(a)·b, where a and b are the even and the odd channels of filter(x).
+// gelu(a)·b, where a and b are the even and the odd channels of filter(x); a·b for the simple stencil.
 Var gated_filter(Tape& t, const Var& x, const Filter& filter);
 
 }  // namespace inkmend

@@ -1,9 +1,12 @@
 #include "autograd/linear_ops.h"
 
+#include "autograd/activation_ops.h"
 #include "kernels/conv/conv.h"
 #include "kernels/gemm/gemm.h"
 #include "kernels/layout/layout.h"
 #include "kernels/pixel_shuffle/pixel_shuffle.h"
+#include "kernels/scaling/scaling.h"
+#include "kernels/sum_rows/sum_rows.h"
 
 namespace inkmend {
 namespace {
@@ -38,6 +41,44 @@ Var convolve(Tape& t, const Var& x, Weight weight, const ConvShape& shape) {
   });
 }
 
+struct Operands {
+  int outputs;
+  void *matrix, *bias;
+};
+
+// matrix·x (+ bias) (+ residual). `learn` writes the weights' gradients, on the side lane.
+Var multiply(Tape& t, const Var& x, const Operands& map, const Var& residual, const Tape::Backward& learn) {
+  const DType type = t.precision();
+  const int pixels = x.shape().pixels(), inputs = x.shape().c;
+  const Tensor y = t.make(x.shape().with_channels(map.outputs));
+  t.run(Gemm{type,
+             type,
+             pixels,
+             map.outputs,
+             inputs,
+             matrix(x.value),
+             {map.matrix, inputs, true},
+             matrix(y),
+             residual.value.dense(),
+             1,
+             map.bias});
+  return t.result(y, [=, &t, residual_slot = residual.gradient](const Tensor& dy) {
+    t.add_gradient(residual_slot, dy);
+    t.recorder().aside([&] { learn(dy); });
+    const Tensor dx = t.make(x.shape());
+    t.run(Gemm{type, type, pixels, inputs, map.outputs, matrix(dy), {map.matrix, inputs}, matrix(dx)});
+    t.add_gradient(x.gradient, dx);
+  });
+}
+
+void write_gradients(Tape& t, const Tensor& x, const Tensor& dy, float* dmatrix, float* dbias) {
+  const int inputs = x.shape.c, outputs = dy.shape.c;
+  t.run(Gemm{x.type, DType::F32, outputs, inputs, x.shape.pixels(), matrix(dy, true), matrix(x), {dmatrix, inputs}});
+  if (!dbias) return;
+  const Tensor sums = channel_sums(t, dy);
+  t.run(SumRows{{sums.floats(), sums.shape.pixels()}, outputs, dbias});
+}
+
 }  // namespace
 
 Var conv(Tape& t, const Var& x, Weight weight, int size, int stride) {
@@ -51,27 +92,26 @@ Var transposed_conv(Tape& t, const Var& x, Weight weight, int size, int stride) 
 }
 
 Var linear(Tape& t, const Var& x, Weight weight, const Var& residual) {
-  const DType type = t.precision();
-  const int pixels = x.shape().pixels(), inputs = x.shape().c, outputs = weight.count / inputs;
-  const Tensor y = t.make(x.shape().with_channels(outputs));
-  t.run(Gemm{type,
-             type,
-             pixels,
-             outputs,
-             inputs,
-             matrix(x.value),
-             {t.operand(weight), inputs, true},
-             matrix(y),
-             residual.value.dense()});
-  return t.result(y, [=, &t, residual_slot = residual.gradient](const Tensor& dy) {
-    t.add_gradient(residual_slot, dy);
-    t.recorder().aside([&] {
-      t.run(Gemm{
-          type, DType::F32, outputs, inputs, pixels, matrix(dy, true), matrix(x.value), {t.gradient(weight), inputs}});
-    });
-    const Tensor dx = t.make(x.shape());
-    t.run(Gemm{type, type, pixels, inputs, outputs, matrix(dy), {t.operand(weight), inputs}, matrix(dx)});
-    t.add_gradient(x.gradient, dx);
+  return linear(t, x, Affine{weight, {}}, residual);
+}
+
+Var linear(Tape& t, const Var& x, const Affine& map, const Var& residual) {
+  const Operands operands{map.matrix.count / x.shape().c, t.operand(map.matrix),
+                          map.bias.count > 0 ? t.operand(map.bias) : nullptr};
+  return multiply(t, x, operands, residual, [&t, map, in = x.value](const Tensor& dy) {
+    write_gradients(t, in, dy, t.gradient(map.matrix), map.bias.count > 0 ? t.gradient(map.bias) : nullptr);
+  });
+}
+
+Var scaled_linear(Tape& t, const Var& x, const Affine& map, Weight scale, const Var& residual) {
+  const ScaledMap scaled{scale.count, x.shape().c, t.values(map.matrix), t.values(map.bias), t.values(scale)};
+  const Tensor folded = t.make({1, 1, scaled.outputs, scaled.inputs}), bias = t.make({1, 1, 1, scaled.outputs});
+  t.run(FoldScale{scaled, folded.type, folded.data, bias.data});
+  const Operands operands{scaled.outputs, folded.data, bias.data};
+  return multiply(t, x, operands, residual, [=, &t, in = x.value, kept = folded](const Tensor& dy) {
+    const FoldScaleBwd unfold{scaled, t.gradient(map.matrix), t.gradient(map.bias), t.gradient(scale)};
+    write_gradients(t, in, dy, unfold.dmatrix, unfold.dbias);
+    t.run(unfold);
   });
 }
 

@@ -13,6 +13,15 @@ Var transposed_conv(Tape& t, const Var& x, Weight weight, int size, int stride);
 // A 1×1 convolution, as a matrix product, on which the optional residual rides. `weight` is [outputs, inputs].
 Var linear(Tape& t, const Var& x, Weight weight, const Var& residual = {});
 
+struct Affine {
+  Weight matrix, bias;
+};
+// The same with a bias, which rides on the product too.
+Var linear(Tape& t, const Var& x, const Affine& map, const Var& residual = {});
+
+// residual + scale·map(x), with a scale for each output.
+Var scaled_linear(Tape& t, const Var& x, const Affine& map, Weight scale, const Var& residual);
+
 // To twice the size and a quarter of the channels, written to `into`. The bias is optional.
 Var pixel_shuffle(Tape& t, const Var& x, Weight bias, const Tensor& into);
 

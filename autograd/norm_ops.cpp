@@ -28,9 +28,9 @@ Normalised group_norm_relu(Tape& t, const Var& x, Weight affine, bool pool, cons
   return {full, pooled};
 }
 
-Var layer_norm(Tape& t, const Var& x, Weight affine) {
+Var layer_norm(Tape& t, const Var& x, Weight affine, float epsilon) {
   const Shape s = x.shape();
-  const LayerNormInput in{x.value.type, s.pixels(), s.c, x.value.dense(), t.values(affine)};
+  const LayerNormInput in{x.value.type, s.pixels(), s.c, x.value.dense(), t.values(affine), epsilon};
   const Tensor y = t.make(s);
   t.run(LayerNormFwd{in, y.data});
   return t.result(y, [=, &t](const Tensor& dy) {

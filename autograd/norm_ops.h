@@ -12,6 +12,6 @@ struct Normalised {
 Normalised group_norm_relu(Tape& t, const Var& x, Weight affine, bool pool = false, const Tensor& into = {});
 
 // Over the channels of each pixel.
-Var layer_norm(Tape& t, const Var& x, Weight affine);
+Var layer_norm(Tape& t, const Var& x, Weight affine, float epsilon = kNormEpsilon);
 
 }  // namespace inkmend

@@ -7,6 +7,7 @@
 #include "autograd/linear_ops.h"
 #include "autograd/loss_ops.h"
 #include "autograd/norm_ops.h"
+#include "autograd/scaling_ops.h"
 #include "autograd/stroke_ops.h"
 #include "bench/timer.h"
 #include "kernels/adamw/adamw.h"
@@ -118,6 +119,36 @@ void layer_norm_case(Rig& rig, Tape& t, Shape s) {
 void residual_case(Rig& rig, Tape& t, Shape s) {
   const Var x = rig.activation(s), residual = rig.activation(s.with_channels(24));
   rig.output(linear(t, x, rig.weight(24 * s.c), residual));
+}
+
+Affine random_map(Rig& rig, int inputs, int outputs) {
+  const Weight matrix = rig.weight(outputs * inputs);
+  return {matrix, rig.weight(outputs)};
+}
+
+void biased_linear_case(Rig& rig, Tape& t, Shape s) {
+  const Var x = rig.activation(s);
+  rig.output(linear(t, x, random_map(rig, s.c, 24)));
+}
+
+void scaled_linear_case(Rig& rig, Tape& t, Shape s) {
+  const Var x = rig.activation(s), residual = rig.activation(s.with_channels(24));
+  const Affine map = random_map(rig, s.c, 24);
+  rig.output(scaled_linear(t, x, map, rig.weight(24), residual));
+}
+
+void add_bias_case(Rig& rig, Tape& t, Shape s) {
+  const Var x = rig.activation(s);
+  rig.output(add_bias(t, x, rig.weight(s.c)));
+}
+
+void simple_gate_case(Rig& rig, Tape& t, Shape s) { rig.output(simple_gate(t, rig.activation(s))); }
+
+// Each image has a mean of its own, and the output's gradient has one too, so that the path through the means shows.
+void channel_attention_case(Rig& rig, Tape& t, Shape s) {
+  const Var x = rig.activation(
+      s, [=](int64_t i) { return std::round(16 * Noise{2}(i)) / 16 + (i / s.c / s.area() % 2 == 0 ? 0.5F : -1.0F); });
+  rig.output(channel_attention(t, x, random_map(rig, s.c, s.c)), Noise{3, 0.5F});
 }
 
 Filter random_filter(Rig& rig, Stencil stencil, int channels) {
@@ -313,6 +344,11 @@ std::vector<CaseRow> case_table(const Headline& code) {
       {"transposed_conv", transposed_conv_case, kAny, {{2, 3, 5, 8}, {1, 1, 2, 48}}},
       {"linear", linear_case, kAny, {{2, 7, 5, 8}, {1, 16, 16, 64}}, {}, block_levels},
       {"residual", residual_case, kAny, {{2, 7, 5, 16}}},
+      {"biased_linear", biased_linear_case, kAny, {{2, 7, 5, 16}, {3, 1, 1, 8}}},
+      {"scaled_linear", scaled_linear_case, kAny, {{2, 7, 5, 16}, {1, 3, 2, 520}}},
+      {"add_bias", add_bias_case, kAny, {{2, 7, 5, 24}}},
+      {"simple_gate", simple_gate_case, kGate, {{2, 7, 5, 16}, {1, 40, 33, 48}}},
+      {"channel_attention", channel_attention_case, kAny, {{3, 3, 5, 8}, {2, 40, 33, 24}, {1, 1, 1, 16}}},
       {"shared_input", shared_input_case, kAny, {{2, 3, 5, 24}}, {}, {{0, 128, 128, 48}}},
       {"group_norm", with_code(group_norm_case), kAny,
        {{2, 3, 5, 8}, {3, 7, 9, 24}, {1, 61, 67, 32}, {2, 2, 3, 2048}, {2, 9, 5, 520}}, unet_levels},
@@ -329,6 +365,7 @@ std::vector<CaseRow> case_table(const Headline& code) {
        {{2, 3, 5, 8}, {1, 37, 41, 48}, {2, 9, 7, 64}, {2, 5, 5, 384}, {1, 3, 3, 768}}, {}, block_levels},
       {"square_gate", gate_case<Stencil::Square>, kGate, {{2, 1, 2, 16}, {1, 19, 35, 48}}, {}, hidden_levels},
       {"tall_gate", gate_case<Stencil::Tall>, kGate, {{2, 3, 5, 16}, {2, 33, 18, 80}, {1, 70, 50, 256}}, {}, hidden_levels},
+      {"biased_gate", gate_case<Stencil::Simple>, kGate, {{2, 1, 2, 16}, {2, 35, 19, 80}}},
       {"mdta", with_code(mdta_case), kBlock, {{2, 3, 5, 8}, {1, 32, 40, 48}, {1, 4, 4, 264}, {2, 5, 3, 96}}, {}, block_levels},
       {"gated_mdta", gated_mdta_case, kBlock, {{2, 17, 19, 24}, {3, 4, 6, 144}}, {}, block_levels},
       {"deform_conv", with_code(deform_conv_case), kBlock, {{2, 3, 5, 8}, {1, 13, 17, 48}}, {}, {{0, 128, 128, 48}}},

@@ -48,7 +48,8 @@ int64_t flops_of(const Launch& launch, const Weights& weights) {
     return real > 0 ? launch.cost.flops / held * real : launch.cost.flops;
   }
   if (const auto* op = op_of<Depthwise>(launch)) {
-    return 2 * weights.real(op->weights, int64_t{weight_rows(op->stencil)} * op->shape.c) * op->shape.pixels();
+    const int64_t taps = weight_rows(op->stencil) - bias_rows(op->stencil);
+    return 2 * weights.real(op->weights, taps * op->shape.c) * op->shape.pixels();
   }
   if (const auto* op = op_of<HeadFwd>(launch)) return 2 * op->shape.size();
   return launch.cost.flops;

@@ -58,13 +58,14 @@ struct AttentionBwd {
 void run(Cpu& cpu, const AttentionBwd& op);
 void run(Cuda& gpu, const AttentionBwd& op);
 
-// sums[image] = Σ parts[image, split], rounded to `type`; each has `count` values.
+// sums[image] = factor·Σ parts[image, split], rounded to `type`; each has `count` values.
 struct SumSplits {
   static const char* name() { return "sum_splits"; }
   DType type;
   int images, splits, count;
   const float* parts;
   void* sums;
+  float factor = 1;
 
   Cost cost() const { return {(4 * splits + size_of(type)) * images * count}; }
 };

@@ -164,7 +164,7 @@ struct SumSplitsPack {
   INK_FN void operator()(int pack) const {
     const int image = pack * kPack / op.count, i = pack * kPack % op.count;
     store(static_cast<T*>(op.sums) + pack * kPack,
-          sum_strided(op.parts + image * op.splits * op.count + i, op.splits, op.count));
+          op.factor * sum_strided(op.parts + image * op.splits * op.count + i, op.splits, op.count));
   }
 };
 

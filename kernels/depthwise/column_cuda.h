@@ -86,7 +86,7 @@ struct Column {
   // The filter whose top left corner lies at (row, left).
   template <class Input>
   INK_FN Duo<float> filter(const Input& x, int row, int left) const {
-    Duo<float> sum{};
+    Duo<float> sum = taps.bias();
     INK_UNROLL for (int tap = 0; tap < K::kTaps; ++tap) {
       sum.add_product(taps.weights[tap], x.read(row + K::kUp + K::dy(tap), left + K::kSide + K::dx(tap)));
     }
@@ -101,6 +101,9 @@ struct Column {
       const Duo<float> gradient = gradients.read(row + K::kUp - K::dy(tap), column + K::kSide - K::dx(tap));
       sum.add_product(taps.weights[tap], gradient);
       sums[tap].add_product(input, gradient);
+      if constexpr (K::kSimple) {
+        if (tap == K::kTaps / 2) sums[K::kTaps].add(gradient);
+      }
     }
     return sum;
   }

@@ -40,7 +40,7 @@ __global__ void __launch_bounds__(kThreads, K::kTaps + K::kSums > 10 ? 2 : 3) de
       if constexpr (K::kPass == DepthwisePass::Gradient) {
         Lanes::write_both(y, own.transpose(staged.x, row, staged.second.read(row, own.column)));
       } else if constexpr (K::kPass == DepthwisePass::Gate) {
-        Lanes::write_one(y, gate(own.filter(staged.x, row, own.column)));
+        Lanes::write_one(y, gate<K>(own.filter(staged.x, row, own.column)));
       } else {
         const Duo<float> filtered = own.filter(staged.x, row, own.column);
         own.sums[0].add_product(filtered, filtered);
@@ -116,7 +116,7 @@ struct GateGradients {
       INK_UNROLL for (int j = 0; j < 3; ++j) x.values[i][j] = staged.x.read(x_row + i, column + j);
       if (i < kOverlap) continue;
       T* place = staged.second.at(first + x_row + i - kOverlap, column);
-      Lanes::write_both(place, gate_gradient(own.filter(x, i - kOverlap, 0), Lanes::read_both(place).even));
+      Lanes::write_both(place, gate_gradient<K>(own.filter(x, i - kOverlap, 0), Lanes::read_both(place).even));
     }
   }
 };

@@ -9,11 +9,13 @@ enum class Stencil {
   Square,  // 3×3
   Cross,   // 1×5 + 5×1, as nine taps
   Tall,    // 5×3 + 3×3 + identity, as fifteen
+  Simple,  // 3×3, and a bias as the last row of weights; its gate has no GELU
 };
 
 constexpr int weight_rows(Stencil stencil) {
-  return stencil == Stencil::Square ? 9 : stencil == Stencil::Cross ? 10 : 24;
+  return stencil == Stencil::Square ? 9 : stencil == Stencil::Tall ? 24 : 10;
 }
+constexpr int bias_rows(Stencil stencil) { return stencil == Stencil::Simple ? 1 : 0; }
 constexpr int tap_count(Stencil stencil) { return stencil == Stencil::Tall ? 15 : 9; }
 
 // For the gate, channels alternate between its two halves: a₀ b₀ a₁ b₁ … Their number is a multiple of 16.

@@ -105,7 +105,8 @@ class StripWorker {
   template <int kSign, int kCount, class Rows>
   INK_FN void filter(Rows& rows, int row, int column, Duo<V> (&filtered)[kCount]) const {
     INK_UNROLL for (const Half half : {&Duo<V>::even, &Duo<V>::odd}) {
-      V sums[kCount] = {};
+      V sums[kCount];
+      INK_UNROLL for (V& sum : sums) sum = kSign > 0 ? taps_.bias().*half : V{};
       each_tap<kCount, kSign>(rows, row, column, half,
                               [&](int tap, int i, const V& x) { sums[i] += taps_.weights[tap].*half * x; });
       INK_UNROLL for (int i = 0; i < kCount; ++i) filtered[i].*half = sums[i];
@@ -121,6 +122,9 @@ class StripWorker {
         if (i == kBlock - 1) sums_[tap].*half = sums[tap];
       });
     }
+    if constexpr (K::kSimple) {
+      INK_UNROLL for (int i = 0; i < kBlock; ++i) sums_[K::kTaps].add(gradients[row][column + i]);
+    }
   }
 
   INK_FN void find_gate_gradient(const Tile& strip, int row) {
@@ -135,7 +139,7 @@ class StripWorker {
       if (column < columns.end) filter<1>(x_, row, column, filtered);
       for (int i = column; i < column + kCount; ++i) {
         to[i] = i >= columns.begin && i < columns.end
-                    ? gate_gradient(filtered[i - column], Lanes<V>::read_one(dy + (first + i * stride)))
+                    ? gate_gradient<K>(filtered[i - column], Lanes<V>::read_one(dy + (first + i * stride)))
                     : Duo<V>{};
       }
     }
@@ -168,7 +172,7 @@ class StripWorker {
       Duo<V> squares{};
       for (int i = 0; i < count; ++i, y += stride) {
         if constexpr (K::kPass == DepthwisePass::Gate) {
-          own.write_one(y, gate(filtered[i]));
+          own.write_one(y, gate<K>(filtered[i]));
         } else {
           own.write_both(y, filtered[i]);
           squares.add_product(filtered[i], filtered[i]);

@@ -5,6 +5,10 @@
 namespace inkmend {
 namespace {
 
+struct RightSide {
+  const void *matrix, *bias;
+};
+
 dnnl::memory::desc layout_of(const Matrix& x, DType type, int batch, int rows, int columns) {
   const int64_t down = x.transposed ? 1 : x.stride, across = x.transposed ? x.stride : 1;
   if (batch == 1) return {{rows, columns}, dnnl_type(type), dnnl::memory::dims{down, across}};
@@ -22,9 +26,14 @@ Cpu::Primitive prepare(Cpu& cpu, const Gemm& op) {
   if (op.addend) afterwards.append_sum();
   dnnl::primitive_attr attributes;
   attributes.set_post_ops(afterwards);
-  const dnnl::matmul product(describe<dnnl::matmul>(cpu, attributes)(a, b, c));
-  return [=, &cpu](const void* left, const void* right, void* result) {
-    cpu.execute(product, {{DNNL_ARG_SRC, a, left}, {DNNL_ARG_WEIGHTS, b, right}, {DNNL_ARG_DST, c, result}});
+  const auto bias = op.bias ? layout_of({nullptr, op.n}, op.result_type, 1, 1, op.n) : dnnl::memory::desc();
+  const dnnl::matmul product(describe<dnnl::matmul>(cpu, attributes)(a, b, bias, c));
+  return [=, &cpu](const void* left, const void* second, void* result) {
+    const auto& right = *static_cast<const RightSide*>(second);
+    std::vector<Cpu::Argument> all{
+        {DNNL_ARG_SRC, a, left}, {DNNL_ARG_WEIGHTS, b, right.matrix}, {DNNL_ARG_DST, c, result}};
+    if (right.bias) all.push_back({DNNL_ARG_BIAS, bias, right.bias});
+    cpu.execute(product, all);
   };
 }
 
@@ -42,7 +51,8 @@ void run(Cpu& cpu, const Gemm& op) {
                          .a = {static_cast<std::byte*>(const_cast<void*>(op.addend)) + offset, op.c.stride},
                          .sum = {static_cast<std::byte*>(op.c.data) + offset, op.c.stride}});
   }
-  product(op.a.data, op.b.data, op.c.data);
+  const RightSide right{op.b.data, op.bias};
+  product(op.a.data, &right, op.c.data);
 }
 
 }  // namespace inkmend

@@ -47,6 +47,9 @@ struct Plan {
     const auto operation = [](const Matrix& x) -> int32_t { return x.transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
     set(cublasLtMatmulDescSetAttribute, created, CUBLASLT_MATMUL_DESC_TRANSA, operation(op.b));
     set(cublasLtMatmulDescSetAttribute, created, CUBLASLT_MATMUL_DESC_TRANSB, operation(op.a));
+    if (op.bias)
+      set(cublasLtMatmulDescSetAttribute, created, CUBLASLT_MATMUL_DESC_EPILOGUE, uint32_t{CUBLASLT_EPILOGUE_BIAS});
+    set_bias(op);  // the choice of a kernel looks at its alignment
 
     cublasLtMatmulPreference_t wishes = nullptr;
     check(cublasLtMatmulPreferenceCreate(&wishes), "describing a product");
@@ -64,6 +67,10 @@ struct Plan {
         cublasLtMatmulAlgoGetHeuristic(handle, created, b.get(), a.get(), c.get(), c.get(), wishes, 1, &choice, &found),
         "choosing a kernel");
     if (found == 0) fail("cuBLASLt has no kernel for {} products of {}x{} by {}x{}", op.batch, op.m, op.k, op.k, op.n);
+  }
+
+  void set_bias(const Gemm& op) const {
+    if (op.bias) set(cublasLtMatmulDescSetAttribute, product.get(), CUBLASLT_MATMUL_DESC_BIAS_POINTER, op.bias);
   }
 };
 
@@ -83,6 +90,7 @@ struct Cublas {
 void run(Cuda& gpu, const Gemm& op) {
   auto& cublas = gpu.library<Cublas>();
   const Plan& plan = cublas.plans.try_emplace(op.key(), cublas.handle.get(), op).first->second;
+  plan.set_bias(op);
   const float alpha = 1, beta = op.addend ? 1 : 0;
   check(cublasLtMatmul(cublas.handle.get(), plan.product.get(), &alpha, op.b.data, plan.b.get(), op.a.data,
                        plan.a.get(), &beta, op.addend ? op.addend : op.c.data, plan.c.get(), op.c.data, plan.c.get(),

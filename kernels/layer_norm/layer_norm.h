@@ -14,6 +14,7 @@ struct LayerNormInput {
   int pixels, channels;
   const void* x;
   const float* affine;
+  float epsilon;
 
   int64_t bytes() const { return size_of(type) * pixels * channels; }
   int64_t affine_bytes() const { return int64_t{8} * channels; }

@@ -49,7 +49,7 @@ struct Pixel {
       normal[k] = normal[k] - centre;
       squares += normal[k] * normal[k];
     });
-    inverse_deviation = reciprocal(sqrtf(mean(squares) + kNormEpsilon));
+    inverse_deviation = reciprocal(sqrtf(mean(squares) + in.epsilon));
     each([&](int k, int) { normal[k] = normal[k] * inverse_deviation; });
   }
 

@@ -21,8 +21,11 @@ template <class T>
 __global__ void __launch_bounds__(kThreads) sum_channels_kernel(const SumChannels op) {
   const Columns at(op.shape.c);
   Pack sum[1] = {};
-  at.forwards(op.pixels(block_x()),
-              [&](int pixel) { sum[0] += load(static_cast<const T*>(op.x) + (pixel * at.channels + at.channel)); });
+  at.forwards(op.pixels(block_x()), [&](int pixel) {
+    const int i = pixel * at.channels + at.channel;
+    const Pack x = load(static_cast<const T*>(op.x) + i);
+    sum[0] += op.times ? x * load(static_cast<const T*>(op.times) + i) : x;
+  });
   at.add_rows(sum, shared_floats());
   copy_by_block(op.sums + block_x() * at.channels, shared_floats(), at.channels);
 }

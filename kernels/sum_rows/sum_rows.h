@@ -22,10 +22,13 @@ struct SumChannels {
   DType type;
   Shape shape;
   const void* x;
-  int chunks;   // of each image
-  float* sums;  // [images × chunks, channels]
+  int chunks;                   // of each image
+  float* sums;                  // [images × chunks, channels]
+  const void* times = nullptr;  // if given, the sums are of x·times
 
-  Cost cost() const { return {shape.size() * size_of(type) + int64_t{4} * shape.n * chunks * shape.c}; }
+  Cost cost() const {
+    return {(times ? 2 : 1) * shape.size() * size_of(type) + int64_t{4} * shape.n * chunks * shape.c};
+  }
   constexpr Range pixels(int row) const {
     const Range part = part_of(shape.area(), chunks, row % chunks);
     return {row / chunks * shape.area() + part.begin, row / chunks * shape.area() + part.end};

@@ -32,9 +32,9 @@ void run(Cpu&, const SumChannels& op) {
     parallel_for(op.shape.n * op.chunks, [op](int row) {
       std::vector<Pack> sums(op.shape.c / kPack);
       const Range pixels = op.pixels(row);
-      const T* x = static_cast<const T*>(op.x) + pixels.begin * op.shape.c;
-      for (int pixel = pixels.begin; pixel < pixels.end; ++pixel) {
-        for (Pack& sum : sums) sum += load(x), x += kPack;
+      const T *x = static_cast<const T*>(op.x), *times = static_cast<const T*>(op.times);
+      for (int i = pixels.begin * op.shape.c; i < pixels.end * op.shape.c;) {
+        for (Pack& sum : sums) sum += times ? load(x + i) * load(times + i) : load(x + i), i += kPack;
       }
       store_all(op.sums + row * op.shape.c, sums);
     });

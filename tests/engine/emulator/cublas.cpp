@@ -1,4 +1,5 @@
-// D = alpha·op(A)·op(B) + beta·C on column-major matrices, naively, behind cuBLASLt's descriptors.
+// D = alpha·op(A)·op(B) + beta·C (+ a bias for each row) on column-major matrices, naively, behind cuBLASLt's
+// descriptors.
 #include <cublasLt.h>
 
 #include <cstring>
@@ -17,6 +18,8 @@ struct EmulatedLayout {
 
 struct EmulatedProduct {
   int32_t operations[2] = {CUBLAS_OP_N, CUBLAS_OP_N};
+  uint32_t epilogue = CUBLASLT_EPILOGUE_DEFAULT;
+  const void* bias = nullptr;
 };
 
 namespace {
@@ -94,6 +97,8 @@ cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t* product, cublasCom
 
 cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product, cublasLtMatmulDescAttributes_t name,
                                               const void* value, size_t size) {
+  if (name == CUBLASLT_MATMUL_DESC_EPILOGUE) return assign(product->epilogue, value, size);
+  if (name == CUBLASLT_MATMUL_DESC_BIAS_POINTER) return assign(product->bias, value, size);
   return assign(product->operations[name], value, size);
 }
 
@@ -123,6 +128,9 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t, cublasLtMatmulDesc_t product, co
   bool valid = left.rows() == m && right_transposed.rows() == n && right_transposed.columns() == k &&
                addend.rows() == m && addend.columns() == n;
   for (const Operand& operand : {left, right_transposed, addend, result}) valid &= operand.valid(d_layout->batch);
+  const bool has_bias = product->epilogue == CUBLASLT_EPILOGUE_BIAS;
+  const Operand bias{product->bias, {d_layout->bf16, m, 1, m}};
+  if (has_bias) valid &= bias.data && bias.valid(1);
   if (!valid) return CUBLAS_STATUS_INVALID_VALUE;
 
   const float scale = *static_cast<const float*>(alpha), keep = *static_cast<const float*>(beta);
@@ -132,8 +140,9 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t, cublasLtMatmulDesc_t product, co
       for (int64_t i = 0; i < m * n; ++i) {
         const int64_t row = i % m, column = i / m;
         const double old = keep == 0 ? 0 : keep * addend.at(item, row, column);
-        emulator::write_element(d, result.layout.bf16, result.place(item, row, column),
-                                scale * dot(&rows[row * k], &columns[column * k], k) + old);
+        emulator::write_element(
+            d, result.layout.bf16, result.place(item, row, column),
+            scale * dot(&rows[row * k], &columns[column * k], k) + old + (has_bias ? bias.at(0, row, 0) : 0));
       }
     }
   };
