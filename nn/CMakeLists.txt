@@ -2,6 +2,7 @@
 set(models
   unet
   restormer
+  nafnet
   degan
   filters
 )

@@ -13,6 +13,12 @@ Weight conv_weight(const Scope& scope, int inputs, int outputs, int size, std::o
   return weight;
 }
 
+Weight bias_weight(const Scope& scope, int channels, Initial initial) {
+  const Weight bias = scope.reserve(channels);
+  scope.name("bias", {channels}, bias.offset, initial);
+  return bias;
+}
+
 Weight norm_weights(const Scope& scope, int channels) {
   const Weight both = scope.reserve(2 * channels);
   scope.name("weight", {channels}, both.offset, {.centre = 1});

@@ -7,6 +7,8 @@ namespace inkmend {
 // A convolution without bias, with both channel counts padded to a pack.
 Weight conv_weight(const Scope& scope, int inputs, int outputs, int size, std::optional<Initial> initial = {});
 
+Weight bias_weight(const Scope& scope, int channels, Initial initial);
+
 Weight norm_weights(const Scope& scope, int channels);
 
 Weight head_weights(const Scope& scope, int channels);

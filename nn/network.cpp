@@ -25,6 +25,18 @@ std::vector<int> Settings::list(const std::string& key, int length, int least, i
   return {values.begin(), values.end()};
 }
 
+int Settings::length(const std::string& key, int least, int most) const {
+  const int64_t count = std::ssize(std::get<std::vector<int64_t>>(spec_.settings.at(key)));
+  if (count < least || count > most) fail("model.{} must be a list of {} to {} numbers", key, least, most);
+  return static_cast<int>(count);
+}
+
+int Settings::channels(const std::string& key) const {
+  const int64_t value = std::get<int64_t>(spec_.settings.at(key));
+  if (value != 1 && value != 3) fail("model.{} is {}, but must be 1 or 3", key, value);
+  return static_cast<int>(value);
+}
+
 double Settings::weight(const std::string& key) const {
   const double value = std::get<double>(spec_.settings.at(key));
   if (!std::isfinite(value) || value < 0) fail("model.{} is {}, but must be 0 or more", key, value);

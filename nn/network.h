@@ -36,6 +36,8 @@ class Settings {
   bool flag(const std::string& key) const { return std::get<bool>(spec_.settings.at(key)); }
   int whole(const std::string& key, int least, int most, int multiple = 1) const;
   std::vector<int> list(const std::string& key, int length, int least, int most) const;
+  int length(const std::string& key, int least, int most) const;  // of a list
+  int channels(const std::string& key) const;                     // 1 or 3
   double weight(const std::string& key) const;
 
  private:

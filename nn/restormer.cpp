@@ -27,12 +27,11 @@ struct Stage {
 class Restormer final : public Network {
  public:
   Restormer(const Scope& scope, const Settings& settings)
-      : channels_(settings.whole("channels", 1, 3)),
+      : channels_(settings.channels("channels")),
         alpha_(static_cast<float>(settings.weight("alpha"))),
         bce_weight_(settings.weight("stroke_weight") * settings.weight("bce_weight")),
         masked_weight_(settings.weight("stroke_weight") * settings.weight("masked_weight")),
         first_stage_(settings.weight("first_stage")) {
-    if (channels_ == 2) fail("model.channels is 2, but must be 1 or 3");
     if (first_stage_ > 1) fail("model.first_stage is {}, but must be from 0 to 1", first_stage_);
     const int width = settings.whole("width", kPack, kMaxLayerNormChannels >> (kLevels - 1), kPack);
     const std::vector<int> blocks = settings.list("blocks", kLevels, 0, kMaxBlocks);

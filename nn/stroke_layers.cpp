@@ -12,12 +12,6 @@ namespace {
 
 constexpr Initial kZero{};
 
-Weight bias_weight(const Scope& scope, int channels, Initial initial) {
-  const Weight bias = scope.reserve(channels);
-  scope.name("bias", {channels}, bias.offset, initial);
-  return bias;
-}
-
 }  // namespace
 
 DeformableEnhancer::DeformableEnhancer(const Scope& scope, int channels)

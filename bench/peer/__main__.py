@@ -23,6 +23,8 @@ AGREE_MODELS = {
     "restormer-colour": ["channels=3"],
     "docrestormer": ["alpha=0.5"],
     "docrestormer-colour": ["alpha=0.5", "channels=3"],
+    "nafnet": [],
+    "nafnet-colour": ["channels=3"],
 }
 
 
@@ -97,8 +99,10 @@ def degan(args: argparse.Namespace) -> bool:
 
 
 def golden(args: argparse.Namespace) -> bool:
-    from bench.peer.golden import check_golden
+    from bench.peer.golden import check_golden, write_nafnet_step
 
+    if args.write_nafnet:
+        write_nafnet_step(args.folder / "nafnet.safetensors")
     return check_golden(args.folder)
 
 
@@ -156,13 +160,14 @@ def make_parser() -> argparse.ArgumentParser:
     command = add("agree", agree, "check that inkmend computes what PyTorch does", saving, settings)
     command.add_argument("--model", choices=AGREE_MODELS, nargs="+", action="extend", help="all unless given")
     command.add_argument("--page", type=Path, help="restore this page in place of a drawn one")
-    command.add_argument("--tile", type=int, help="256 for the U-Net and 64 for Restormer unless given")
+    command.add_argument("--tile", type=int, help="256 for the U-Net and 64 for the others unless given")
 
     command = add("degan", degan, "check that inkmend takes DE-GAN's alternating steps as PyTorch does")
     command.add_argument("--write", action="store_true", help="make the tests' reference steps anew")
 
     command = commands.add_parser("golden", help="check the peer itself against the reference steps")
     command.add_argument("folder", type=Path, nargs="?", default=ROOT / "tests/engine/golden")
+    command.add_argument("--write-nafnet", action="store_true", help="first make NAFNet's step anew, in float64")
     command.set_defaults(run=golden)
     return parser
 

@@ -4,17 +4,19 @@ from itertools import product
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 from torchvision.ops import deform_conv2d
 
 from bench.peer.dcle import deform_by_sampling
 from bench.peer.method import Batch, Method
+from bench.peer.random_weights import randomised_method
 from bench.peer.spec import ModelSpec, PeerError, parse_spec
 from bench.peer.verdicts import Verdicts
 
 REFERENCE_STEPS = {
     "hybrid": ["width=16", "depth=2"],
     "docrestormer": ["width=8", "blocks=[1,1,1,1]", "refinement=1", "stroke_width=8"],
+    "nafnet": ["width=8", "encoder_blocks=[1,0]", "middle_blocks=1", "decoder_blocks=[0,1]"],
 }
 PARAMETER_COUNTS = [
     ("unet", [], 7_762_465),
@@ -23,7 +25,24 @@ PARAMETER_COUNTS = [
     ("restormer", ["channels=3"], 26_126_644),
     ("restormer", ["refinement=10"], 26_831_278),
     ("docrestormer", [], 26_908_399),
+    ("nafnet", ["channels=3"], 29_159_715),
 ]
+
+
+def write_nafnet_step(path: Path) -> None:
+    """Weights and pages are rounded to float16 first, which keeps the file small."""
+    torch.manual_seed(2)
+    degraded, clean = torch.rand(2, 2, 1, 24, 40).half().float()
+    degraded[1] = (degraded[1] / 4).half()  # so that the two images' means differ
+    method = randomised_method(parse_spec("nafnet", REFERENCE_STEPS["nafnet"]), degraded).half().double()
+    loss = method(Batch(degraded.double(), clean.double()))
+    loss.backward()
+    step = {"degraded": degraded, "clean": clean, "output": method.predict(degraded.double())[0], "loss": loss}
+    step = {name: tensor.float() for name, tensor in step.items()}
+    for name, parameter in method.network.named_parameters():
+        assert parameter.grad is not None
+        step |= {f"param.{name}": parameter.half(), f"grad.{name}": parameter.grad.float()}
+    save_file({name: tensor.detach().contiguous() for name, tensor in step.items()}, path)
 
 
 def check_step(verdicts: Verdicts, spec: ModelSpec, path: Path, *, merged: bool, channels_last: bool) -> None:

@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from bench.peer.block import BlockOptions
 from bench.peer.losses import hybrid_loss, stroke_loss
+from bench.peer.nafnet import NafNet
 from bench.peer.restormer import Restormer
 from bench.peer.spec import ModelSpec
 from bench.peer.unet import UNet
@@ -41,10 +42,12 @@ class Method(nn.Module):
         self.bf16 = bf16
         self.stroke_loss = stroke_loss  # which a caller may compile
         self.options = BlockOptions(channels_last=channels_last)
-        self.network: UNet | Restormer
+        self.network: UNet | Restormer | NafNet
         if spec.name == "restormer":
             self.options = BlockOptions(spec["directional"], spec["multiscale"], merged, channels_last, padded)
             self.network = Restormer(spec, self.options)
+        elif spec.name == "nafnet":
+            self.network = NafNet(spec)
         else:
             self.network = UNet(2 if spec.name == "hybrid" else spec["in_channels"], spec["width"], spec["depth"])
         self.network.to(memory_format=self.options.layout)  # type: ignore[call-overload]

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bench.peer.method import Method
+from bench.peer.nafnet import NafNet
 from bench.peer.spec import ModelSpec
 from bench.peer.unet import UNet
 
@@ -25,9 +26,17 @@ def randomised_method(spec: ModelSpec, sample: Tensor) -> Method:
             parameter.mul_(3)
         elif name.endswith("temperature"):
             parameter.uniform_(1, 6)
+        elif name.endswith(("beta", "gamma")):  # zero at first
+            parameter.normal_()
+        elif "sca" in name:
+            parameter.mul_(3)
         elif "norm" in name:
             parameter.add_(0.2 * torch.randn_like(parameter))
 
+    if isinstance(network, NafNet):
+        change = network(sample)[0] - sample
+        rescale(network.ending, 0.12 / change.std(), change.mean())
+        return method
     unet = network if isinstance(network, UNet) else network.stroke
     if unet is not None:
         logits = unet(sample)

@@ -19,6 +19,13 @@ DEFAULTS: dict[str, dict[str, Any]] = {
         "alpha": 0.1,
         **dict.fromkeys(SWITCHES, False),
     },
+    "nafnet": {
+        "channels": 1,
+        "width": 32,
+        "encoder_blocks": [2, 2, 4, 8],
+        "middle_blocks": 12,
+        "decoder_blocks": [2, 2, 2, 2],
+    },
 }
 MODEL_NAMES = (*DEFAULTS, "docrestormer")
 
@@ -39,10 +46,12 @@ class ModelSpec:
 
     @property
     def channels(self) -> int:
-        return int(self["channels"]) if self.name == "restormer" else 1
+        return int(self["channels"]) if "channels" in DEFAULTS[self.name] else 1
 
     @property
     def side_multiple(self) -> int:
+        if self.name == "nafnet":
+            return 1 << len(self["encoder_blocks"])
         return 8 if self.name == "restormer" else 1 << int(self["depth"])
 
     @property

@@ -132,6 +132,7 @@ TEST_CASE("no launch of a step touches more memory than it declares") {
   const DType precision = Device(DeviceKind::Cpu).precision();
   check_step(tiny_unet(), precision);
   check_step(tiny_degan(), precision);
+  check_step(tiny_nafnet(), precision);
   check_step(docrestormer({{"width", 16}, {"blocks", std::vector<int64_t>{1, 1, 1, 1}}, {"refinement", 1}}), precision);
 }
 

@@ -44,6 +44,7 @@ TEST_CASE("the models have their published sizes") {
   CHECK(Model(cpu, {"restormer", {{"channels", 3}}}, 1).parameter_count() == 26'126'644);
   CHECK(Model(cpu, {"restormer", {{"refinement", 10}}}, 1).parameter_count() == 26'831'278);
   CHECK(Model(cpu, docrestormer(), 1).parameter_count() == 26'908'399);
+  CHECK(count_arithmetic({"nafnet", {{"channels", 3}}}, 16).parameters == 29'159'715);
   CHECK(Model(cpu, default_spec("degan"), 1).parameter_count() == 1'812'585);  // the generator; the paper has 1.810 M
 }
 
@@ -76,6 +77,12 @@ TEST_CASE("bad settings and unfitting weights are refused by name") {
   CHECK_THROWS_WITH(validate({"restormer", {{"heads", std::vector<int64_t>{4, 2, 4, 8}}}}),
                     Contains("model.heads cuts"));
   CHECK_THROWS_WITH(validate({"restormer", {{"blocks", std::vector<int64_t>{1, 1}}}}), Contains("model.blocks must"));
+  CHECK_THROWS_WITH(validate({"nafnet", {{"width", 64}}}), Contains("model.width is 64"));
+  CHECK_THROWS_WITH(validate({"nafnet", {{"encoder_blocks", std::vector<int64_t>{}}}}), Contains("1 to 6 numbers"));
+  CHECK_THROWS_WITH(validate({"nafnet", {{"encoder_blocks", std::vector<int64_t>{1, 1}}}}),
+                    Contains("model.decoder_blocks must be a list of 2"));
+  CHECK_THROWS_WITH(validate({"nafnet", {{"channels", 2}}}), Contains("1 or 3"));
+  CHECK_THROWS_WITH(validate({"crp", {{"white", 50}}}), Contains("model.white is 50"));
   CHECK_THROWS_WITH(validate({"vnet", {}}), Contains("unet, hybrid"));
 
   Device cpu(DeviceKind::Cpu);

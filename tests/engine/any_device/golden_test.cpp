@@ -79,7 +79,8 @@ void check_step(NamedTensors golden, const ModelSpec& spec, const char* output_n
 constexpr Tolerance kFloat32{1e-5, 1e-4, 1e-4};
 // At most twice the errors of PyTorch's bf16 autocast on the same step. Rounding flips ReLUs and the signs of L1, and
 // these few pixels do not average that out.
-constexpr Tolerance kHybridBf16{8e-3, 0.46, 0.18}, kDocRestormerBf16{8e-2, 0.9, 0.062};
+constexpr Tolerance kHybridBf16{8e-3, 0.46, 0.18}, kDocRestormerBf16{8e-2, 0.9, 0.062},
+    kNafNetBf16{0.0127, 0.71, 0.031};
 
 }  // namespace
 
@@ -143,6 +144,21 @@ DEVICE_TEST("models", "DocRestormer meets its golden step") {
     check_step(golden, tiny_docrestormer(), "output", precision,
                precision == DType::F32 ? kFloat32 : kDocRestormerBf16);
   }
+}
+
+DEVICE_TEST("models", "NAFNet meets its golden step") {
+  const NamedTensors golden = read_golden("nafnet");
+  for (const DType precision : precisions_under_test()) {
+    check_step(golden, tiny_nafnet(), "output", precision, precision == DType::F32 ? kFloat32 : kNafNetBf16);
+  }
+}
+
+DEVICE_TEST("models", "a method without a network is a model of no weights") {
+  Device device(kind_under_test());
+  Model model(device, default_spec("crp"), 1);
+  model.set_weights({});
+  CHECK(model.weights().empty());
+  CHECK_THROWS(model.set_weights({{"head.bias", {}}}));
 }
 
 DEVICE_TEST("models", "the stroke prior and its target are the golden ones") {

@@ -135,6 +135,10 @@ RANKS_TEST("ranks train both of DE-GAN's networks as one rank does") {
   on_ranks({2}, [](const std::shared_ptr<Group>& group) { check_against_one_rank(group, tiny_degan(), 4); });
 }
 
+RANKS_TEST("ranks train NAFNet as one rank does") {
+  on_ranks({2}, [](const std::shared_ptr<Group>& group) { check_against_one_rank(group, tiny_nafnet(), 4); });
+}
+
 RANKS_TEST("ranks sum gradients while backward runs and exchange the loss once") {
   on_ranks({2}, [](const std::shared_ptr<Group>& group) {
     const Training run(group, tiny_unet(), {1e-3F});

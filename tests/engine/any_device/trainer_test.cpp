@@ -103,6 +103,17 @@ DEVICE_TEST("models", "a step that fails after the discriminator's update takes 
   CHECK(same_bits(run.trainer.state(), stopped_in_time.trainer.state()));
 }
 
+DEVICE_TEST("models", "NAFNet has the same bits resumed and recomputed") {
+  const Floats rates(6, 1e-2F);
+  Training whole(rates, kind_under_test(), {}, tiny_nafnet()),
+      resumed(rates, kind_under_test(), {}, tiny_nafnet(), true);
+  whole.losses(2);
+  resumed.trainer.resume(whole.trainer.state());
+  CHECK(resumed.losses(4) == whole.losses(4));
+  CHECK(same_bits(resumed.trainer.state(), whole.trainer.state()));
+  CHECK(resumed.trainer.recomputes());
+}
+
 DEVICE_TEST("models", "replayed steps follow the CPU, and a rate of zero stops the weights") {
   const Floats rates{1e-3F, 2e-3F, 5e-4F, 1e-3F, 0};
   Training run(rates, kind_under_test(), DType::F32), reference(rates, DeviceKind::Cpu, DType::F32);

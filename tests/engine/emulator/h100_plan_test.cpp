@@ -53,7 +53,7 @@ TEST_CASE("DocRestormer's step at batch 8 of 128x128 moves at most 48 GB") {
 
 // A capture refuses both. The second step captures every launch, and the third is all that later ones do.
 TEST_CASE("a step after the first neither allocates nor waits for the host") {
-  for (const ModelSpec& spec : {tiny_unet(), tiny_docrestormer(), tiny_degan()}) {
+  for (const ModelSpec& spec : {tiny_unet(), tiny_docrestormer(), tiny_degan(), tiny_nafnet()}) {
     Device device(DeviceKind::Cuda);
     TestPages pixels;
     const PagePool pages(device, pixels.forms(1, 16, 16));

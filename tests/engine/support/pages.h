@@ -43,6 +43,12 @@ inline ModelSpec tiny_unet(const char* name = "hybrid") { return {name, {{"width
 
 inline ModelSpec tiny_degan() { return {"degan", {{"width", 8}, {"depth", 2}, {"discriminator_width", 8}}}; }
 
+inline ModelSpec tiny_nafnet() {
+  using List = std::vector<int64_t>;
+  return {"nafnet",
+          {{"width", 8}, {"encoder_blocks", List{1, 0}}, {"middle_blocks", 1}, {"decoder_blocks", List{0, 1}}}};
+}
+
 inline ModelSpec docrestormer(std::map<std::string, Setting> settings = {}) {
   settings.insert({{"dcle", true}, {"directional", true}, {"multiscale", true}, {"sapm", true}});
   return {"restormer", settings};
