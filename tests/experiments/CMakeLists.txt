@@ -14,3 +14,4 @@ target_sources(experiments_tests PRIVATE statistics_test.cpp study_report_test.c
 add_dependencies(experiments_tests inkmend)
 target_sources(experiments_tests PRIVATE align_test.cpp)
 target_link_libraries(experiments_tests PRIVATE inkmend_form_scans)
+target_sources(experiments_tests PRIVATE baselines_test.cpp)
