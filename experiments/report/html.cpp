@@ -39,7 +39,7 @@ nav a { color: #0068a3 }
 .plots, .tiles { display: grid; gap: 10px; margin-top: 1em; grid-template-columns: repeat(auto-fill, minmax(min(100%, 560px), 1fr)) }
 .tiles { grid-template-columns: repeat(auto-fill, 288px); gap: 8px; margin-top: 0 }
 :is(.plots, .tiles) figure { margin: 0; overflow-wrap: anywhere }
-.read { line-height: 1.9; overflow-wrap: anywhere }
+p.read { font-size: 17px; line-height: 1.9; overflow-wrap: anywhere }
 del { background: #fbe0cf; text-decoration-color: #b34a0080 }
 ins { background: #d6eaf7 }
 )";

@@ -53,8 +53,9 @@ std::string mark_errors_html(std::string_view read, std::string_view reference) 
     const bool has_both = i < got.size() && j < wanted.size();
     if (has_both && got[i].letters == wanted[j].letters) {
       close_error();
-      html += text_of(wanted[j++]);
+      html += text_of(got[i].ending.empty() ? wanted[j] : got[i]);
       ++i;
+      ++j;
     } else if (j == wanted.size() || (has_both && std::pair(common[i + 1][j], j) >= std::pair(common[i][j + 1], i))) {
       wrong += text_of(got[i++]);
     } else {

@@ -183,11 +183,11 @@ TEST_CASE("study report: the gallery shows each variant, and a lost picture or d
   const ScratchFolder folder;
   const std::vector<PagePair> pages = load_test_pages(outcomes.study.variants[0].config);
   outcomes.study.gallery = folder / "real";
-  write_png(folder / "real/año 1.png", pages[0].degraded);
+  write_png(folder / "real/box/año v1.2.PNG", pages[0].degraded);
   for (std::vector<RunOutcome>& runs : outcomes.runs) {
     RunOutcome& run = runs[0];
     run.folder = folder / run.folder;
-    write_png(run.folder / "gallery/año 1.png", pages[0].clean);
+    write_png(run.folder / "gallery/box/año v1.2.png", pages[0].clean);
     for (ScoreSheet* sheet : {&run.results.input, &run.results.restored}) {
       sheet->resize(1);
       sheet->at(0).name = pages[0].name;

@@ -50,6 +50,7 @@ TEST_CASE("marked text: wrong, missed and added words are marked, and Tibetan by
   CHECK(mark_errors_html("TOTAL 1284 <b> EUR", "TOTAL 1234 EUR NET") ==
         "TOTAL <del>1284 &lt;b&gt; </del><ins>1234 </ins>EUR <ins>NET</ins>");
   CHECK(mark_errors_html("བཀྲ་ཤས་བདེ", "བཀྲ་ཤིས་བདེ") == "བཀྲ་<del>ཤས་</del><ins>ཤིས་</ins>བདེ");
+  CHECK(mark_errors_html("a b", "a") == "a <del>b</del>");
   CHECK(mark_errors_html("", "") == "");
   std::string page;
   for (int i = 0; i < 100'000; ++i) page += "word ";

@@ -114,10 +114,18 @@ std::string comparison(std::span<const Shown> variants, const PagePair& pair, si
   return tiles(html);
 }
 
+// On a form, only errors in the boxes that OCR reads count.
+cv::Rect crop_of_errors(PagePair pair, const cv::Mat& restored) {
+  pair.degraded = restored;
+  if (pair.form && !pair.form->boxes.empty()) {
+    pair.degraded = pair.clean.clone();
+    for (const cv::Rect& box : pair.form->boxes) restored(box).copyTo(pair.degraded(box));
+  }
+  return crop_of(pair);
+}
+
 std::string worst_page(const Shown& shown, const PagePair& pair, size_t index) {
-  PagePair after = pair;
-  after.degraded = restored_page(shown, pair);
-  std::string html = comparison({&shown, 1}, pair, index, crop_of(after));
+  std::string html = comparison({&shown, 1}, pair, index, crop_of_errors(pair, restored_page(shown, pair)));
   const std::optional<Reading>& reading = shown.results().restored[index].reading;
   if (!reading || !pair.text) return html;
   const TextFolding folding =
@@ -156,8 +164,10 @@ std::string test_set_gallery(const std::vector<Shown>& users) {
   return html;
 }
 
-std::string real_page(const std::filesystem::path& file, std::span<const Shown> variants) {
-  const cv::Mat input = PageFile(file).read(0, Colour::kAsStored).pixels;
+std::string real_page(const std::filesystem::path& folder, std::filesystem::path file,
+                      std::span<const Shown> variants) {
+  const cv::Mat input = PageFile(folder / file).read(0, Colour::kAsStored).pixels;
+  file.replace_extension(".png");
   cv::Mat smooth;
   cv::blur(input, smooth, {9, 9});  // it differs from the page where there are strokes
   const cv::Rect crop = crop_of({"", smooth, input});
@@ -165,7 +175,7 @@ std::string real_page(const std::filesystem::path& file, std::span<const Shown> 
   bool is_cropped = true;
   for (const Shown& shown : variants) {
     html += or_note(shown.variant->name(), [&] {
-      const std::filesystem::path restored = shown.run->outcome->folder / "gallery" / (file.stem().string() + ".png");
+      const std::filesystem::path restored = shown.run->outcome->folder / "gallery" / file;
       const cv::Mat pixels = read_page(restored, Colour::kAsStored).pixels;
       is_cropped = pixels.size() == input.size();  // the scan of a form has been aligned
       return tile(is_cropped ? pixels(crop) : pixels, shown.variant->name());
@@ -199,10 +209,11 @@ std::string test_gallery_html(const Analysis& analysis) {
 std::string real_gallery_html(const Analysis& analysis) {
   std::vector<Shown> all = finished_variants(analysis);
   std::erase_if(all, [](const Shown& shown) { return !shown.variant->by_seed[0]; });
-  if (analysis.outcomes.study.gallery.empty() || all.empty()) return "";
+  const std::filesystem::path& folder = analysis.outcomes.study.gallery;
+  if (folder.empty() || all.empty()) return "";
   return or_note("the gallery", [&] {
     const std::vector<Shown> variants = evenly_spread(all, kVariantsShown);
-    const std::vector<std::filesystem::path> files = list_page_files(analysis.outcomes.study.gallery);
+    const std::vector<std::filesystem::path> files = list_page_files(folder);
     const std::vector<std::filesystem::path> chosen = evenly_spread(files, kRealPagesShown);
     std::string html = html_element("small",
                                     "They have no clean version, so no scores. The whole pages are in the folder "
@@ -210,8 +221,8 @@ std::string real_gallery_html(const Analysis& analysis) {
     html +=
         note_on_choice(chosen.size(), files.size(), "files") + note_on_choice(variants.size(), all.size(), "variants");
     for (const std::filesystem::path& file : chosen) {
-      const std::string name = file.filename().string();
-      html += html_element("h3", name) + or_note(name, [&] { return real_page(file, variants); });
+      const std::string name = file.lexically_relative(folder).string();
+      html += html_element("h3", name) + or_note(name, [&] { return real_page(folder, name, variants); });
     }
     return html;
   });

@@ -28,12 +28,22 @@ std::string range_of(const std::set<int64_t>& values) {
                             : fmt::format("{} to {}", *values.begin(), *values.rbegin());
 }
 
+std::string describe_data(const Config& config) {
+  if (config.data.kind == "pairs") return "the pairs in " + config.data.root.string();
+  for (const auto& [key, entry] : entries_of(config)) {
+    if (key == "data.count" && entry.text != "0")
+      return fmt::format("a {} set of {}, before its split", config.data.kind, entry.text);
+  }
+  return fmt::format("a {} set of its default size", config.data.kind);
+}
+
 std::string describe_scale(const Analysis& analysis) {
   std::set<int64_t> steps, batches, patches, parameters, pages;
-  std::set<std::string> devices;
+  std::set<std::string> devices, data;
   int64_t finished = 0;
   for (const VariantScores& variant : analysis.variants) {
     finished += variant.finished;
+    data.insert(describe_data(variant.variant->config));
     for (const ScoredRun* run : variant.runs()) {
       pages.insert(std::ssize(run->outcome->results.restored));
       devices.insert(run->outcome->results.device);
@@ -52,6 +62,7 @@ std::string describe_scale(const Analysis& analysis) {
     text += fmt::format(" Networks of {} parameters get a budget of {} steps, with a batch of {} and a patch of {}.",
                         range_of(parameters), range_of(steps), range_of(batches), range_of(patches));
   }
+  text += fmt::format(" Data: {}.", listed({data.begin(), data.end()}));
   if (pages.empty()) return text;
   return text + fmt::format(" Test pages: {}. Run on {}.", range_of(pages), listed({devices.begin(), devices.end()}));
 }
@@ -75,7 +86,7 @@ std::string describe_verdicts(const Analysis& analysis, size_t column) {
 
   if (html.empty()) return "";
   return html_element("h3",
-                      fmt::format("In {}, against {}", analysis.columns[column].name, analysis.reference().name())) +
+                      fmt::format("In {}, against “{}”", analysis.columns[column].name, analysis.reference().name())) +
          "<ul>" + html + "</ul>\n";
 }
 

@@ -63,7 +63,7 @@ Axis sweep_axis(std::span<const GridValue> values) {
 std::string line_label(const Variant& variant, size_t swept_key) {
   std::string label = variant.family;
   for (const GridValue& value : variant.grid) {
-    if (&value != &variant.grid[swept_key]) label += (label.empty() ? "" : ", ") + value.key + " = " + value.text;
+    if (&value != &variant.grid[swept_key]) label += (label.empty() ? "" : ", ") + value.key + "=" + value.text;
   }
   return label;
 }
@@ -127,7 +127,7 @@ std::vector<Figure> split_series(const Figure& whole) {
 
 std::vector<Figure> difference_figures(const Analysis& analysis, size_t column) {
   Plot plot{
-      .x = {fmt::format("{} less that of {}, with the 95% interval", analysis.columns[column].heading(),
+      .x = {fmt::format("{} less that of “{}”, with the 95% interval", analysis.columns[column].heading(),
                         analysis.reference().name())},
       .y = {"", Scale::kCategories},
       // In the order of Verdict.

@@ -44,7 +44,7 @@ void add_verdict_notes(Table& table, const Analysis& analysis) {
   const auto& variants = analysis.variants;
   if (variants.size() > 1) {
     table.notes.push_back(
-        fmt::format("Bold is better than {}, and italic is worse, at the 5% level after Holm's correction for the {} "
+        fmt::format("Bold is better than “{}”, and italic is worse, at the 5% level after Holm's correction for the {} "
                     "in each column. The rest is undecided, which does not mean equal.",
                     analysis.reference().name(), counted(std::ssize(variants) - 1, "comparison")));
   }
