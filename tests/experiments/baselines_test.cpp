@@ -80,6 +80,7 @@ TEST_CASE("baselines: every trained config of the papers lowers its loss at a ti
                         "train.lr=3e-3",  "train.val_batches=4",     "ocr.language=none"};
   const ScratchFolder folder;
   for (const fs::directory_entry& file : fs::directory_iterator(shipped_config("papers"))) {
+    if (file.path().stem().extension() == ".study") continue;
     INFO(file.path().string());
     const Config config = load_config(file);
     const Signature signature = signature_of(config.model);
