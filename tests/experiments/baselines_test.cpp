@@ -88,8 +88,8 @@ TEST_CASE("baselines: every trained config of the papers lowers its loss at a ti
     const fs::path out = folder / file.path().stem().string();
     Arguments arguments = signature.needs_form
                               ? forms().training(file, out)
-                              : Arguments{"train",           file.path(),    "--out",         out,
-                                          "data.kind=drawn", "data.count=6", "data.width=64", "data.height=64"};
+                              : Arguments{"train",           file.path(),     "--out",         out,
+                                          "data.kind=drawn", "data.count=60", "data.width=64", "data.height=64"};
     for (const auto& [key, value] : tiny) {
       if (config.model.settings.contains(key)) arguments.push_back("model." + key + "=" + value);
     }
