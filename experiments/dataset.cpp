@@ -5,6 +5,7 @@
 #include "data/manuscript_file.h"
 #include "data/parallel.h"
 #include "data/transcript.h"
+#include "eval/ink.h"
 #include "experiments/config/reader.h"
 #include "experiments/file_lock.h"
 #include "experiments/progress.h"
@@ -158,7 +159,7 @@ PairSet fitted_to_model(PairSet pages, const Config& config) {
   for (std::vector<PagePair>* split : {&pages.train, &pages.val, &pages.test}) {
     for (PagePair& pair : *split) {
       pair.degraded = convert_colour(pair.degraded, degraded);
-      pair.clean = convert_colour(pair.clean, clean);
+      pair.clean = convert_colour(config.data.binarise ? binarise_by_otsu(pair.clean) : pair.clean, clean);
     }
   }
   return pages;

@@ -22,7 +22,8 @@ void upload_planes(Device& device, const PageView& page, std::byte* to) {
   }
 }
 
-// Edges of the clean page's strokes, spread evenly over them. On a form, only those of what has been filled in.
+// The dark side of edges of the clean page's strokes, spread evenly over them. On a form, only those of what has been
+// filled in.
 std::vector<Spot> ink_spots(const Example& example) {
   constexpr int kStride = 3, kLeastEdge = 40, kMostSpots = 512;
   const PageView &clean = example.clean, &blank = example.blank;
@@ -33,7 +34,8 @@ std::vector<Spot> ink_spots(const Example& example) {
   std::vector<Spot> edges, spots;
   for (int y = 0; y < clean.height; y += kStride) {
     for (int x = 0; x + kStride < clean.width; x += kStride) {
-      if (std::abs(level(y, x) - level(y, x + kStride)) > kLeastEdge) edges.push_back({y, x});
+      const int rise = level(y, x + kStride) - level(y, x);
+      if (std::abs(rise) > kLeastEdge) edges.push_back({y, rise > 0 ? x : x + kStride});
     }
   }
   const int64_t count = std::min<int64_t>(std::ssize(edges), kMostSpots);

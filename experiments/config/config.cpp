@@ -56,6 +56,7 @@ void visit_data_keys(DataConfig& data, const Visit& visit) {
   visit("data.seed", data.seed, kNotNegative);
   if (data.kind == "pairs") {
     visit("data.root", data.root);
+    visit("data.binarise", data.binarise);
   } else if (data.kind == "drawn") {
     visit("data.count", data.drawn.count, Bounds{3, 100'000});
     visit("data.width", data.drawn.width, Bounds{64, 8192});

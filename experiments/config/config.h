@@ -19,6 +19,7 @@ struct DataConfig {
   std::string kind = "pairs";
   uint64_t seed = 1;             // makes the pages and places the validation crops, so runs of any `seed` share both
   std::filesystem::path root{};  // of pairs
+  bool binarise = false;         // whether their clean pages are made black and white
   std::filesystem::path file{};  // that keeps a set of manuscripts or forms
   // The seed and channels of these come from elsewhere in the config.
   DrawnPagesConfig drawn{};

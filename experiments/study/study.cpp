@@ -74,12 +74,11 @@ class ConfigMaker {
   // The files may also hold keys for a kind of data or model that an override has replaced.
   void reject_unknown() const {
     ConfigEntries given = shared_;
-    for (const std::string section : {"model.", "data."}) {
-      if (!overrides_.contains(section == "model." ? "model.name" : "data.kind")) continue;
-      std::erase_if(given, [&](const auto& entry) {
-        return entry.first.starts_with(section) && !overrides_.contains(entry.first);
-      });
-    }
+    std::erase_if(given, [&](const auto& entry) {
+      const std::string& key = entry.first;
+      return !overrides_.contains(key) && ((key.starts_with("model.") && overrides_.contains("model.name")) ||
+                                           (key.starts_with("data.") && overrides_.contains("data.kind")));
+    });
     ConfigReader reader(given);
     for (const std::string& key : known_) reader.skip(key);
     reader.reject_unread();

@@ -10,7 +10,7 @@ set_source_files_properties(support.cpp ranks_test.cpp PROPERTIES COMPILE_DEFINI
   "INKMEND_PROGRAM=\"$<TARGET_FILE:inkmend>\";INKMEND_CONFIGS=\"${PROJECT_SOURCE_DIR}/configs\"")
 set_source_files_properties(stored_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_STORED=\"${CMAKE_CURRENT_SOURCE_DIR}/stored\"")
-target_sources(experiments_tests PRIVATE statistics_test.cpp study_report_test.cpp table_test.cpp)
+target_sources(experiments_tests PRIVATE statistics_test.cpp study_report_test.cpp study_file_test.cpp study_test.cpp table_test.cpp)
 add_dependencies(experiments_tests inkmend)
 target_sources(experiments_tests PRIVATE align_test.cpp)
 target_link_libraries(experiments_tests PRIVATE inkmend_form_scans)

@@ -82,6 +82,46 @@ DEVICE_TEST("kernels", "a patch depends on its seed, step and index alone") {
   CHECK(eight != clean(8, 2, 4));
 }
 
+DEVICE_TEST("kernels", "a share of the patches holds what the blank lacks, wherever that is") {
+  constexpr int kBatch = 200, kSide = 8, kPage = 120;
+  TestPages pixels;
+  const auto print = [](int y, int, int) { return y % 20 == 10 ? 100 : 255; };
+  const PageView blank = pixels.page(kPage, kPage, 1, print);
+  const auto patches_with_writing = [&](int top, int left, double share) {
+    const PageView clean = pixels.page(kPage, kPage, 1, [&](int y, int x, int) {
+      return y >= top && y < top + 6 && x >= left && x < left + 6 ? 0 : print(y, x, 0);
+    });
+    Device device(kind_under_test());
+    const PagePool pool(device, std::vector<Example>{{clean, clean, blank, blank}});
+    const Buffer step = device.upload(std::vector{int64_t{0}});
+    const void* cut = nullptr;
+    const auto record = [&](Recorder& recorder) {
+      Tape t(recorder, {});
+      cut = Sampler{pool, kBatch, kSide, 1, false, share}(t, reinterpret_cast<int64_t*>(step.get())).clean.data;
+    };
+    const Program program(device, record, "", Placement::Separate);
+    program.run();
+    const Floats levels = device.download<float>(cut, kBatch * kSide * kSide);
+    int found = 0;
+    for (auto patch = levels.begin(); patch != levels.end(); patch += kSide * kSide) {
+      found += *std::min_element(patch, patch + kSide * kSide) == 0 ? 1 : 0;
+    }
+    return found;
+  };
+  CHECK(patches_with_writing(60, 60, 0) < 10);
+  CHECK(std::abs(patches_with_writing(60, 60, 0.5) - kBatch / 2) < 25);
+  for (const auto& [top, left] : {std::pair{0, 0}, {60, 60}, {kPage - 6, kPage - 6}}) {
+    CHECK(patches_with_writing(top, left, 1) == kBatch);
+  }
+}
+
+TEST_CASE("the rate warms up to the cosine curve") {
+  const std::vector<float> plain = cosine_rates(1, 100), warmed = cosine_rates(1, 100, 0.1);
+  CHECK(warmed[0] == doctest::Approx(0.1));
+  CHECK(warmed[4] == doctest::Approx(plain[4] / 2));
+  CHECK(std::equal(plain.begin() + 9, plain.end(), warmed.begin() + 9));
+}
+
 DEVICE_TEST("kernels", "validation visits the pages in turn") {
   const Floats planes = cut(kind_under_test(), {{9, 9}, {9, 9}, {9, 9}}, 2, 8, 1, 1, true).degraded;
   CHECK(level(planes[0]) == 2);
