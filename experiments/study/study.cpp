@@ -59,6 +59,7 @@ class ConfigMaker {
     const WrittenVariant& written = *cell.written;
     const fs::path base = base_of(written);
     ConfigEntries entries = load_entries(base), overrides = overrides_;
+    entries.insert({"model.name", {Config().model.name}});  // so that a variant with another model is seen to change it
     std::erase_if(overrides, [&](const auto& entry) { return written.keys.contains(entry.first); });
     lay_over(entries, shared(file_.common));
     if (small_) lay_over(entries, shared(file_.small));

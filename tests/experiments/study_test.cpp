@@ -98,7 +98,7 @@ TEST_CASE("study: the Slurm scripts do the same work, whatever the names") {
   const fs::path out = folder / "it's $(touch x) 5% \"so\"";
   write_pairs(folder / "real `pages`");
   const Arguments study{"study",
-                        write_study(folder, "variants:\n  a'; touch y #: {train.lr: 1e37}\n  =b:\n"),
+                        write_study(folder, "variants:\n  \"a'; touch y #\": {train.lr: 1e37}\n  =b:\n"),
                         "gallery=" + (folder / "real `pages`/test/degraded").string(),
                         "title=$(touch z)",
                         "--device",
