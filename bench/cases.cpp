@@ -10,8 +10,10 @@
 #include "autograd/scaling_ops.h"
 #include "autograd/stroke_ops.h"
 #include "bench/timer.h"
+#include "kernels/activation/activation.h"
 #include "kernels/adamw/adamw.h"
 #include "kernels/deform/deform.h"
+#include "kernels/features/features.h"
 #include "kernels/layer_norm/layer_norm.h"
 #include "kernels/sample/sample.h"
 
@@ -257,6 +259,39 @@ void stroke_loss_case(Rig& rig, Tape& t, Shape s) {
   add_l1_loss(t, 1, restored, clean, stroke_target(t, clean, s.n / kChannels));
 }
 
+// These are float32 at any precision, and have no backward pass.
+template <Pooling kPooling>
+void halve_case(Rig& rig, Tape& t, Shape s) {
+  const Tensor x = rig.constant(s), y = t.make(halved(s, kPooling), DType::F32);
+  t.run(Halve{kPooling, s, x.floats(), y.floats()});
+  rig.output(input(y));
+}
+
+void relu_case(Rig& rig, Tape& t, Shape s) {
+  const Tensor x = rig.constant(s, Noise{2}), bias = rig.constant({1, 1, 1, s.c}, Noise{3}), y = t.make(s, DType::F32);
+  t.run(Activate{Activation::Relu, DType::F32, s, x.dense(), bias.floats(), nullptr, y.dense()});
+  rig.output(input(y));
+}
+
+FeatureWindow off_centre_window(Rig& rig, Shape s) {
+  s.n = 2;
+  return {rig.constant(s).floats(), s, {s.h / 4, s.h}, {s.w / 3, s.w - s.w / 4}};
+}
+
+void unit_distance_case(Rig& rig, Tape& t, Shape s) {
+  const FeatureWindow window = off_centre_window(rig, s);
+  const Tensor distances = t.floats(window.height(), window.width());
+  t.run(UnitDistance{window, rig.constant({1, 1, 1, s.c}).floats(), distances.floats()});
+  rig.output(input(distances));
+}
+
+void row_moments_case(Rig& rig, Tape& t, Shape s) {
+  const FeatureWindow window = off_centre_window(rig, s);
+  const Tensor moments = t.floats(window.height(), RowMoments::kMoments * s.c);
+  t.run(RowMoments{window, moments.floats()});
+  rig.output(input(moments));
+}
+
 void interleave_case(Rig& rig, Tape& t, Shape s) {
   const Tensor scan = rig.constant(s);
   rig.output(interleave(t, s.n, scan, rig.constant(s)));
@@ -380,6 +415,11 @@ std::vector<CaseRow> case_table(const Headline& code) {
       {"add_to_image", add_to_image_case, kOnePack, {{2, 3, 5, 8}}, {}, {{0, 128, 128, 8}}},
       {"stroke_loss", stroke_loss_case<1>, kImage, {{2, 5, 3, 1}}, {}, {small_patch}},
       {"colour_stroke_loss", stroke_loss_case<3>, {1, 1, 1, 1, 3}, {{3, 5, 3, 1}, {6, 37, 52, 1}}},
+      {"relu", relu_case, kAny, {{2, 7, 5, 16}}},
+      {"max_pool", halve_case<Pooling::Max>, {kPack, kMaxChannels, 1, 2}, {{2, 2, 3, 8}, {2, 19, 34, 64}}},
+      {"l2_pool", halve_case<Pooling::L2>, kAny, {{2, 1, 2, 8}, {2, 19, 34, 64}}},
+      {"unit_distance", unit_distance_case, kAny, {{2, 7, 5, 64}, {2, 3, 9, 512}}},
+      {"row_moments", row_moments_case, kAny, {{2, 7, 5, 8}, {2, 41, 37, 64}}},
       {"interleave", interleave_case, kImage, {{2, 7, 5, 1}}, {patch}},
       {"sample", sample_case, kImage, {{3, 7, 9, 1}}, {patch}},
       {"adamw", adamw_case, kAny, {{1, 7, 5, 24}}, {{0, 32, 32, 944}}},  // at batch 8, as many weights as the U-Net has

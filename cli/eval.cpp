@@ -1,6 +1,9 @@
 #include <fmt/core.h>
 
 #include "cli/command.h"
+#include "cli/device_choice.h"
+#include "experiments/config/config.h"
+#include "experiments/config/entries.h"
 #include "experiments/file_scores.h"
 #include "experiments/progress.h"
 #include "experiments/results.h"
@@ -27,14 +30,40 @@ class Eval : public Command {
               .choices = {"global", "adaptive"}},
              {"--otsu", &otsu_, "Binarise RESTORED by Otsu's threshold first: the baseline, if given the inputs"},
              {"--text", &text_, "Transcripts, for cer, wer and ser: a folder of NAME.txt, or one file", "PATH"},
+             {"--degraded", &degraded_, "The pages before restoration, for altered_digits. A set has its own", "PATH"},
              {"--language", &language_, "Tesseract's name for it; join several with +. Default: bod, and spa for a set",
               "NAME"},
              {"--psm", &psm_, "Tesseract's page segmentation mode. Default: 6, and 3 for coverage", "N"},
              {"--dpi", &dpi_, "The resolution that Tesseract is told. Default: 300, or a set's own", "N"},
-             {"--fold", &fold_, "Compare texts in upper case and without Latin accents"}}};
+             {"--fold", &fold_, "Compare texts in upper case and without Latin accents"},
+             {"--lpips", &lpips_, "Weights, which add that measure", "FILE"},
+             {"--dists", &dists_, "Weights, which add that measure", "FILE"},
+             {"--config", &config_, "Takes the ocr and measures keys of this config, and runs its commands", "CONFIG"},
+             device_.device_argument()}};
+  }
+
+  // What a config leaves unsaid keeps the default that suits the pages.
+  OcrSettings configured_over(OcrSettings ocr) const {
+    const ConfigEntries given = load_entries(config_);
+    const Config config = load_config(config_);
+    const auto says = [&](const char* key) { return given.contains(key) || config.data.kind == "form"; };
+    if (says("ocr.language") && config.ocr.engine.language != "none") ocr.engine.language = config.ocr.engine.language;
+    if (given.contains("ocr.psm")) ocr.engine.page_segmentation = config.ocr.engine.page_segmentation;
+    if (says("ocr.dpi")) ocr.engine.dpi = config.ocr.engine.dpi;
+    if (says("ocr.fold")) ocr.fold = config.ocr.fold;
+    ocr.command = config.ocr.command;
+    return ocr;
+  }
+
+  MeasureSettings measures() const {
+    MeasureSettings settings = config_.empty() ? MeasureSettings{} : load_config(config_).measures;
+    if (!lpips_.empty()) settings.lpips = lpips_;
+    if (!dists_.empty()) settings.dists = dists_;
+    return settings;
   }
 
   OcrSettings chosen_over(OcrSettings ocr) const {
+    if (!config_.empty()) ocr = configured_over(ocr);
     if (!language_.empty()) ocr.engine.language = language_;
     ocr.engine.page_segmentation = psm_.value_or(ocr.engine.page_segmentation);
     ocr.engine.dpi = dpi_.value_or(ocr.engine.dpi);
@@ -43,16 +72,25 @@ class Eval : public Command {
   }
 
   ScoreSheet score() const {
-    const InkRule rule = ink_ == "global" ? InkRule::kGlobal : InkRule::kAdaptive;
-    if (!clean_.ends_with(".h5")) return score_files(restored_, clean_, text_, rule, chosen_over({}), otsu_);
-    if (!text_.empty()) fail("{} holds the values of its forms; leave out --text", clean_);
-    return score_forms(
-        restored_, clean_, rule, [&](double dpi) { return chosen_over(ocr_for_forms(dpi)); }, otsu_);
+    const bool is_set = clean_.ends_with(".h5");
+    if (is_set && !text_.empty()) fail("{} holds the values of its forms; leave out --text", clean_);
+    if (is_set && !degraded_.empty()) fail("{} holds the degraded pages; leave out --degraded", clean_);
+    if (!degraded_.empty() && text_.empty()) fail("--degraded is for altered_digits, which needs --text");
+    std::unique_ptr<Device> device;
+    const AddedMeasures added(measures(), [&]() -> Device& { return device ? *device : *(device = device_.open()); });
+    const FileScoring scoring{ink_ == "global" ? InkRule::kGlobal : InkRule::kAdaptive, otsu_, added};
+    if (!is_set) return score_files({restored_, clean_, text_, degraded_}, scoring, chosen_over({}));
+    return score_forms(restored_, clean_, scoring, [&](double dpi) { return chosen_over(ocr_for_forms(dpi)); });
   }
 
   void print_coverage() const {
     if (text_.empty()) fail("give CLEAN pages to compare with, or --text with transcripts for their coverage");
     if (otsu_) fail("--otsu needs CLEAN pages");
+    if (!degraded_.empty()) fail("--degraded needs CLEAN pages");
+    if (const MeasureSettings added = measures();
+        !added.lpips.empty() || !added.dists.empty() || !added.outside.empty()) {
+      warn("Without CLEAN pages there is only coverage, and no added measure.");
+    }
     const std::vector<CoveredPage> pages =
         measure_coverage(restored_, text_, chosen_over({.engine = {.page_segmentation = kWholePage}}));
     fmt::print("{}", json_ ? to_json_text(pages) : to_plain_text(tabulate(pages)));
@@ -65,7 +103,8 @@ class Eval : public Command {
     fmt::print("{}", json_ ? to_json_text(sheet) : to_plain_text(tabulate(columns)));
   }
 
-  std::string restored_, clean_, text_, language_, ink_ = "global";
+  std::string restored_, clean_, text_, degraded_, language_, ink_ = "global", lpips_, dists_, config_;
+  DeviceChoice device_;
   std::optional<int> psm_, dpi_;
   bool json_ = false, otsu_ = false, fold_ = false;
 };

@@ -3,7 +3,7 @@ include(${PROJECT_SOURCE_DIR}/third_party/experiments.cmake)
 inkmend_layer(experiments
   align_files.cpp dataset.cpp environment.cpp file_lock.cpp progress.cpp results.cpp score_table.cpp scorer.cpp self_check.cpp
   stored_file.cpp task_queue.cpp file_scores.cpp word_coverage.cpp
-  quantities.cpp child_process.cpp ocr.cpp outside_command.cpp
+  quantities.cpp child_process.cpp ocr.cpp outside_command.cpp added_measures.cpp
   cost.cpp
   config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
   ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp

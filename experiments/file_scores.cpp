@@ -21,15 +21,30 @@ PagePair read_in_colour_of_restored(const PairLocation& where) {
   return widened ? read_pair(where, Colour::kGrey) : pair;
 }
 
-ScoreSheet score_each(size_t count, const Scorer& scorer, bool otsu, const std::function<PagePair(int)>& read) {
+struct RestoredPair {
+  cv::Mat restored;
+  PagePair pair;  // whose degraded page may be empty
+};
+
+ScoreSheet score_each(size_t count, const FileScoring& scoring, const std::optional<OcrSettings>& ocr,
+                      const std::function<RestoredPair(int)>& read) {
+  const Scorer scorer(scoring.rule, ocr);
+  const auto prepared = [&](int i) {
+    RestoredPair page = read(i);
+    if (scoring.otsu) page.restored = binarise_by_otsu(page.restored);
+    return page;
+  };
   ScoreSheet sheet(count);
-  Progress progress("pages", std::ssize(sheet));
+  std::optional<Progress> progress(std::in_place, "pages", std::ssize(sheet));
   for_each_in_parallel(static_cast<int>(count), [&](int i) {
-    PagePair pair = read(i);
-    if (otsu) pair.degraded = binarise_by_otsu(pair.degraded);
-    const cv::Mat restored = std::exchange(pair.degraded, cv::Mat());
-    sheet[i] = scorer.score(restored, pair, scorer.baseline(pair));
-    progress.advance();
+    const RestoredPair page = prepared(i);
+    sheet[i] = scorer.score(page.restored, page.pair, scorer.baseline(page.pair));
+    progress->advance();
+  });
+  progress.reset();
+  scoring.added.add_to(sheet, [&](int i) {
+    const RestoredPair page = prepared(i);
+    return submission_of(page.restored, page.pair);
   });
   return sheet;
 }
@@ -51,22 +66,27 @@ std::vector<std::string> read_transcripts(const fs::path& source, const std::vec
   return texts;
 }
 
-ScoreSheet score_files(const fs::path& restored, const fs::path& clean, const fs::path& transcripts, InkRule rule,
-                       const OcrSettings& ocr, bool otsu) {
-  const std::vector<PairLocation> pairs = match_pairs(restored, clean);
+ScoreSheet score_files(const FilesToScore& files, const FileScoring& scoring, const OcrSettings& ocr) {
+  const std::vector<PairLocation> pairs = match_pairs(files.restored, files.clean);
+  std::map<std::string, PairLocation> before;
+  if (!files.degraded.empty()) {
+    for (const PairLocation& pair : match_pairs(files.degraded, files.clean)) before[pair.name] = pair;
+  }
   std::vector<std::string> names, texts;
   for (const PairLocation& pair : pairs) names.push_back(pair.name);
-  if (!transcripts.empty()) texts = read_transcripts(transcripts, names, ocr);
-  const Scorer scorer(rule, transcripts.empty() ? std::nullopt : std::optional(ocr));
-  return score_each(pairs.size(), scorer, otsu, [&](int i) {
-    PagePair pair = otsu ? read_pair(pairs[i], Colour::kGrey) : read_in_colour_of_restored(pairs[i]);
+  if (!files.transcripts.empty()) texts = read_transcripts(files.transcripts, names, ocr);
+  return score_each(pairs.size(), scoring, texts.empty() ? std::nullopt : std::optional(ocr), [&](int i) {
+    PagePair pair = scoring.otsu ? read_pair(pairs[i], Colour::kGrey) : read_in_colour_of_restored(pairs[i]);
+    const cv::Mat restored = std::exchange(pair.degraded, cv::Mat());
+    if (!before.empty())
+      pair.degraded = read_pair(before.at(names[i]), colour_for_channels(pair.clean.channels())).degraded;
     if (!texts.empty()) pair.text = texts[i];
-    return pair;
+    return RestoredPair{restored, pair};
   });
 }
 
-ScoreSheet score_forms(const fs::path& restored, const fs::path& set, InkRule rule,
-                       const std::function<OcrSettings(double dpi)>& ocr, bool otsu) {
+ScoreSheet score_forms(const fs::path& restored, const fs::path& set, const FileScoring& scoring,
+                       const std::function<OcrSettings(double dpi)>& ocr) {
   std::map<std::string, PageLocation> files;
   for (const NamedPage& page : list_pages(restored)) files[page.name] = page.where;
   std::vector<PagePair> pairs = load_form_file(set, Split::kTest).test;
@@ -77,14 +97,12 @@ ScoreSheet score_forms(const fs::path& restored, const fs::path& set, InkRule ru
     if (!files.contains(pair.name))
       fail("{}: lacks the test document {}; restore that too", restored.string(), pair.name);
   }
-  const Scorer scorer(rule, ocr(pairs.front().dpi));
-  return score_each(pairs.size(), scorer, otsu, [&](int i) {
+  return score_each(pairs.size(), scoring, ocr(pairs.front().dpi), [&](int i) {
     const PageLocation& where = files.at(pairs[i].name);
-    PagePair pair = pairs[i];
-    pair.degraded = PageFile(where.file).read(where.index, Colour::kGrey).pixels;
-    if (pair.degraded.size() != pair.clean.size())
+    const cv::Mat page = PageFile(where.file).read(where.index, Colour::kGrey).pixels;
+    if (page.size() != pairs[i].clean.size())
       fail("{}: has not the size of the blank; align it first", where.file.string());
-    return pair;
+    return RestoredPair{page, pairs[i]};
   });
 }
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <functional>
 
-#include "experiments/scorer.h"
+#include "experiments/added_measures.h"
 
 namespace inkmend {
 
@@ -12,13 +12,21 @@ namespace inkmend {
 std::vector<std::string> read_transcripts(const std::filesystem::path& source, const std::vector<std::string>& names,
                                           const OcrSettings& ocr);
 
-// Two files, or two folders paired by name, in parallel. `transcripts` is empty, a folder, or one page's text file.
-// With `otsu`, the restored pages are first made black and white, and compared in grey.
-ScoreSheet score_files(const std::filesystem::path& restored, const std::filesystem::path& clean,
-                       const std::filesystem::path& transcripts, InkRule rule, const OcrSettings& ocr, bool otsu);
+struct FileScoring {
+  InkRule rule;
+  bool otsu;  // the restored pages are first made black and white, and compared in grey
+  const AddedMeasures& added;
+};
+
+// Each is a file, or a folder paired by name. The last two may be empty.
+struct FilesToScore {
+  std::filesystem::path restored, clean, transcripts, degraded;
+};
+
+ScoreSheet score_files(const FilesToScore& files, const FileScoring& scoring, const OcrSettings& ocr);
 
 // Pages that are named as test documents of a set of forms, against those and the values in their fields.
-ScoreSheet score_forms(const std::filesystem::path& restored, const std::filesystem::path& set, InkRule rule,
-                       const std::function<OcrSettings(double dpi)>& ocr, bool otsu);
+ScoreSheet score_forms(const std::filesystem::path& restored, const std::filesystem::path& set,
+                       const FileScoring& scoring, const std::function<OcrSettings(double dpi)>& ocr);
 
 }  // namespace inkmend

@@ -1,5 +1,7 @@
 #include "experiments/ocr.h"
 
+#include "kernels/core/error.h"
+
 namespace inkmend {
 
 Ocr::Ocr(const OcrSettings& settings) : dpi_(settings.engine.dpi) {
@@ -11,6 +13,7 @@ Ocr::Ocr(const OcrSettings& settings) : dpi_(settings.engine.dpi) {
                                                   {"{psm}", std::to_string(settings.engine.page_segmentation)},
                                                   {"{dpi}", std::to_string(dpi_)}};
   command_.emplace("ocr.command", settings.command, values);
+  if (command_->needs_clean()) fail("ocr.command reads one image at a time; leave out {{clean}}");
 }
 
 std::vector<std::string> Ocr::read(const std::vector<cv::Mat>& images, const std::string& page) const {

@@ -50,6 +50,10 @@ std::string last_words_in(const fs::path& file) {
 
 }  // namespace
 
+Submission submission_of(const cv::Mat& version, const PagePair& pair) {
+  return {pair.name, convert_colour(version, colour_for_channels(pair.clean.channels())), pair.clean, pair.dpi};
+}
+
 CommandRunner::CommandRunner(std::string key, OutsideCommand command, std::map<std::string, std::string> values)
     : key_(std::move(key)), command_(std::move(command)), values_(std::move(values)) {
   const std::vector<std::string>& words = command_.words;
@@ -143,9 +147,7 @@ std::vector<std::string> CommandRunner::run(int count, const std::function<Submi
     names.push_back(next.page);
     write_png(images.emplace_back(scratch.path / fmt::format("image-{}.png", i + 1)), next.image, next.dpi);
     cleans.emplace_back(scratch.path / fmt::format("clean-{}.png", i + 1));
-    if (!mentions("{clean}") && !mentions("{cleans}")) continue;
-    if (next.clean.empty()) fail_on(next.page, "asks for a clean page, and gets none");
-    write_png(cleans.back(), next.clean, next.dpi);
+    if (needs_clean()) write_png(cleans.back(), next.clean, next.dpi);
   }
   const std::string pages = names.front() + (names.front() == names.back() ? "" : " to " + names.back());
   const std::string output = output_of(arguments(images, cleans), scratch.path, count, pages);

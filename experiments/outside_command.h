@@ -1,8 +1,8 @@
 // Runs a user's command on images, which it gets as PNG files.
 #pragma once
 #include <functional>
-#include <opencv2/core/mat.hpp>
 
+#include "data/pairs.h"
 #include "experiments/measure_settings.h"
 
 namespace inkmend {
@@ -13,6 +13,9 @@ struct Submission {
   double dpi = 0;
 };
 
+// In the colour of the clean page.
+Submission submission_of(const cv::Mat& version, const PagePair& pair);
+
 // {image} and {clean} stand for the files of one submission. A command with {images}, and perhaps {cleans}, gets those
 // of many at once, and prints a line for each.
 class CommandRunner {
@@ -22,6 +25,7 @@ class CommandRunner {
 
   // How many submissions one call can take.
   int capacity() const;
+  bool needs_clean() const { return mentions("{clean}") || mentions("{cleans}"); }
   // What one call printed for each, as UTF-8. Threads may call it at once.
   std::vector<std::string> run(int count, const std::function<Submission(int)>& submission) const;
 

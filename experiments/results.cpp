@@ -152,4 +152,12 @@ std::string to_json_text(const ScoreSheet& sheet) { return to_text(encode(sheet)
 
 ScoreSheet from_json_text(const std::string& text) { return decode(Json::parse(text)); }
 
+bool is_key_of_scores(const std::string& key) {
+  ScoredPage full{.name = "", .reading = Reading{}, .floor = Reading{}, .digits = "", .changes = DigitChanges{}};
+  full.image.marks_kept = full.image.false_ink = 0;
+  full.added.push_back({"psnr"});
+  const Json json = encode(ScoreSheet{full});
+  return json.contains(key) || json.at("per_page").at(0).contains(key);
+}
+
 }  // namespace inkmend

@@ -24,4 +24,7 @@ Results read_results(const std::filesystem::path& path);
 std::string to_json_text(const ScoreSheet& sheet);
 ScoreSheet from_json_text(const std::string& text);
 
+// Whether that object, or one of its pages, can have this key without any added measure.
+bool is_key_of_scores(const std::string& key);
+
 }  // namespace inkmend

@@ -9,15 +9,11 @@
 namespace inkmend {
 namespace {
 
-cv::Mat in_colour_of_clean(const cv::Mat& version, const PagePair& pair) {
-  return convert_colour(version, colour_for_channels(pair.clean.channels()));
-}
-
 // One version of a page that has a transcript. No box of it is read twice.
 class PageReading {
  public:
   PageReading(const Ocr& ocr, const cv::Mat& version, const PagePair& pair)
-      : ocr_(ocr), page_(in_colour_of_clean(version, pair)), pair_(pair) {}
+      : ocr_(ocr), page_(submission_of(version, pair).image), pair_(pair) {}
 
   Reading against_transcript(TextFolding folding) {
     std::string text;
@@ -88,7 +84,7 @@ Scorer::Scorer(InkRule rule, const std::optional<OcrSettings>& ocr) : rule_(rule
 }
 
 ScoredPage Scorer::score(const PagePair& pair) const {
-  const cv::Mat page = in_colour_of_clean(pair.degraded, pair);
+  const cv::Mat page = submission_of(pair.degraded, pair).image;
   ScoredPage result{pair.name, score_page(page, pair.clean, rule_, pair.form)};
   if (!ocr_ || !pair.text) return result;
   PageReading reading(*ocr_, page, pair);
@@ -100,7 +96,7 @@ ScoredPage Scorer::score(const PagePair& pair) const {
 }
 
 ScoredPage Scorer::score(const cv::Mat& version, const PagePair& pair, const ScoredPage& scored) const {
-  const cv::Mat page = in_colour_of_clean(version, pair);
+  const cv::Mat page = submission_of(version, pair).image;
   ScoredPage result{
       .name = scored.name, .image = score_page(page, pair.clean, rule_, pair.form), .floor = scored.floor};
   if (!ocr_ || !pair.text) return result;

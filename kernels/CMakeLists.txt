@@ -2,8 +2,8 @@ include(${PROJECT_SOURCE_DIR}/third_party/collectives.cmake)
 
 # A folder OP of our own holds OP.cu and its twin OP_cpu.cpp.
 set(operations
-  activation adamw adapter attention deform depthwise form_loss fusion group_norm head layer_norm layout masked_l1
-  patch_loss pixel_shuffle sample scaling ssim stroke_target sum_rows)
+  activation adamw adapter attention deform depthwise features form_loss fusion group_norm head layer_norm layout
+  masked_l1 patch_loss pixel_shuffle sample scaling ssim stroke_target sum_rows)
 
 set(host_sources core/device.cpp core/memory_plan.cpp core/program.cpp core/recorder.cpp)
 set(cuda_sources

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "data/atomic_file.h"
+#include "experiments/added_measures.h"
 #include "experiments/dataset.h"
+#include "experiments/ocr.h"
 #include "experiments/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/ranks/shares.h"
@@ -43,6 +45,25 @@ Checkpoint skip_training(const Config& config, const std::filesystem::path& path
   return {.computed_on = device.description()};
 }
 
+// Of a finished run. Its checkpoint stands in for the training.
+bool is_to_be_scored_again(const RunFolder& folder, const Config& config, const std::string& scoring) {
+  if (read_results(folder.results_file()).scoring == scoring) return false;
+  if (signature_of(config.model).trained && !std::filesystem::exists(folder.path() / kCheckpointName)) {
+    fail(
+        "{} was scored with other measures or another ocr.command, and lacks the {} that scoring it again needs; use "
+        "restore and eval",
+        folder.path().string(), kCheckpointName);
+  }
+  say("The measures or ocr.command have changed, so the run is scored again.");
+  return true;
+}
+
+// Also refuses an OCR command that cannot start, before any data is made.
+AddedMeasures checked_measures(const Config& config, Device& device) {
+  if (!config.ocr.command.words.empty()) const Ocr ocr(config.ocr);
+  return {config.measures, [&]() -> Device& { return device; }};
+}
+
 void require_fitting_data(const Config& config) {
   if (signature_of(config.model).needs_form && config.data.kind != "form") {
     fail("this {} is trained with a blank form, so it needs data.kind=form; see configs/form.yaml", config.model.name);
@@ -58,8 +79,9 @@ void check_run(const Config& config) {
   const bool is_read = data.kind == "form" || (data.kind == "manuscript" && data.manuscript.pages.empty());
   const Scorer scorer(InkRule::kGlobal,
                       is_read && config.ocr.engine.language != "none" ? std::optional(config.ocr) : std::nullopt);
-  if (config.weights.empty()) return;
   Device cpu(DeviceKind::Cpu);
+  checked_measures(config, cpu);
+  if (config.weights.empty()) return;
   Model model(cpu, config.model, config.trainer.seed);
   set_weights_from(config.weights, read_model_file(config.weights).weights, model);
 }
@@ -69,6 +91,9 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   require_fitting_data(config);
   Group& group = device.group();
   require_same_config(group, config);
+  const AddedMeasures added = checked_measures(config, device);
+  const std::string scoring = scoring_identity(config.measures, config.ocr);
+  require_same(group, "hash of measures and ocr.command", scoring);
   std::optional<RunFolder> folder;  // the leader's
   if (group.leads()) folder.emplace(path, config);
   const NamedTensors first_weights = config.weights.empty() ? NamedTensors{} : read_model_file(config.weights).weights;
@@ -81,7 +106,8 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
                             {"model.weights", fingerprint(first_weights)}};
   for (const auto& [key, content] : inputs) require_same(group, "hash of " + key, content);
   if (folder) folder->check_inputs(inputs);
-  if (leaders_choice(group, folder && run_is_finished(path, options.keep_pages))) {
+  if (leaders_choice(group, folder && run_is_finished(path, options.keep_pages) &&
+                                !is_to_be_scored_again(*folder, config, scoring))) {
     say(fmt::format("{} is already finished.", path.string()));
     return folder ? read_results(folder->results_file()) : Results{};
   }
@@ -107,8 +133,10 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   }
   const std::vector<PagePair> share = share_of(group, pages.test);
   std::vector<cv::Mat> restored = restore_test_pages(model, config, share);
-  score_inputs(scorer, config, share, options.cache, results);
+  score_inputs(scorer, added, config, share, options.cache, results);
   score_restored_pages(scorer, share, restored, results);
+  added.add_to(results.restored, [&](int i) { return submission_of(restored[i], share[i]); });
+  results.scoring = scoring;
   restored = collect(group, restored);
   for (ScoreSheet* sheet : {&results.input, &results.restored, &results.blank}) *sheet = collect(group, *sheet);
   if (!folder) return results;

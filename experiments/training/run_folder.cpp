@@ -51,11 +51,17 @@ RunFolder::RunFolder(fs::path path, const Config& config) : path_(std::move(path
   const fs::path record_file = path_ / kRecordName;
   if (!fs::exists(record_file)) return;
   record_ = read_run_record(record_file);
-  const std::vector<std::string> changed = differences(parse_config(record_->config, record_file), config);
+  Config was = parse_config(record_->config, record_file);
+  const std::vector<std::string> changed = differences(was, config);
   if (!changed.empty()) {
     fail("{} holds a run made from another config: {}; give --out another folder, or delete that one", path_.string(),
          fmt::join(changed, ", "));
   }
+  // The record follows the keys that may change.
+  const std::string before = to_yaml(was);
+  was.measures = config.measures;
+  was.ocr.command = config.ocr.command;
+  if (to_yaml(was) != before) record_->config = to_yaml(was);
 }
 
 void RunFolder::check_inputs(const Fingerprints& inputs) const {

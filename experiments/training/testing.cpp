@@ -33,7 +33,7 @@ std::string scoring_key(const Config& config, const std::vector<PagePair>& pages
   for (const auto& [key, entry] : entries_of(config)) {
     if (key != "seed" && !key.starts_with("model.") && !key.starts_with("train.")) hash.add(key + " " + entry.text);
   }
-  hash.add(inkmend_version() + tesseract_version());
+  hash.add(inkmend_version() + tesseract_version() + scoring_identity(config.measures, config.ocr));
   return hash.hex();
 }
 
@@ -67,15 +67,19 @@ std::vector<cv::Mat> restore_test_pages(Model& model, const Config& config, cons
   return restored;
 }
 
-void score_inputs(const Scorer& scorer, const Config& config, const std::vector<PagePair>& pages,
-                  const std::filesystem::path& cache, Results& results) {
-  if (cache.empty()) return score_inputs(scorer, pages, results);
+void score_inputs(const Scorer& scorer, const AddedMeasures& added, const Config& config,
+                  const std::vector<PagePair>& pages, const std::filesystem::path& cache, Results& results) {
+  const auto score = [&](Results& into) {
+    score_inputs(scorer, pages, into);
+    added.add_to(into.input, [&](int i) { return submission_of(pages[i].degraded, pages[i]); });
+  };
+  if (cache.empty()) return score(results);
   const std::filesystem::path file = cache / (scoring_key(config, pages) + ".json");
   FileLock lock(cache / ("." + file.filename().string() + ".lock"));
   lock.lock();
   if (!std::filesystem::exists(file)) {
     Results inputs;
-    score_inputs(scorer, pages, inputs);
+    score(inputs);
     write_results(file, inputs);
   }
   Results inputs = read_results(file);

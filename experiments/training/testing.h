@@ -1,5 +1,6 @@
 // The end of a run: its test pages are restored and scored.
 #pragma once
+#include "experiments/added_measures.h"
 #include "experiments/config/config.h"
 #include "experiments/results.h"
 
@@ -11,8 +12,8 @@ std::optional<OcrSettings> ocr_for(const Config& config, const std::vector<PageP
 std::vector<cv::Mat> restore_test_pages(Model& model, const Config& config, const std::vector<PagePair>& pages);
 
 // Fills results.input and results.blank. With a `cache` folder, only the first run on these pages computes them.
-void score_inputs(const Scorer& scorer, const Config& config, const std::vector<PagePair>& pages,
-                  const std::filesystem::path& cache, Results& results);
+void score_inputs(const Scorer& scorer, const AddedMeasures& added, const Config& config,
+                  const std::vector<PagePair>& pages, const std::filesystem::path& cache, Results& results);
 
 // Then fills results.restored.
 void score_restored_pages(const Scorer& scorer, const std::vector<PagePair>& pages,

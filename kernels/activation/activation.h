@@ -4,7 +4,7 @@
 namespace inkmend {
 
 // The leaky ReLU has a slope of 0.2 at zero and below.
-enum class Activation { Gelu, LeakyRelu };
+enum class Activation { Gelu, Relu, LeakyRelu };
 
 // result = function(x + bias) or, given dy, its gradient. Layout: dense NHWC. The bias may be null.
 struct Activate {
@@ -18,6 +18,7 @@ struct Activate {
 
   const char* name() const {
     if (function == Activation::Gelu) return dy ? "gelu_bwd" : "gelu";
+    if (function == Activation::Relu) return dy ? "relu_bwd" : "relu";
     return dy ? "leaky_relu_bwd" : "leaky_relu";
   }
   Cost cost() const { return {(dy ? 3 : 2) * shape.size() * size_of(type) + (bias ? 4 * shape.c : 0)}; }

@@ -4,6 +4,12 @@
 
 namespace inkmend {
 
+struct Relu {
+  Pack slope, value;
+
+  INK_FN explicit Relu(const Pack& x) : slope(if_greater(x, Pack{}, splat(1), Pack{})), value(larger(x, Pack{})) {}
+};
+
 struct LeakyRelu {
   Pack slope, value;
 
@@ -25,6 +31,7 @@ template <class Processor>
 void run_each(Processor& processor, const Activate& op) {
   with_type(op.type, [&]<class T>(T) {
     if (op.function == Activation::Gelu) return for_each(processor, op.shape.packs(), ActivatePack<T, Gelu<Pack>>{op});
+    if (op.function == Activation::Relu) return for_each(processor, op.shape.packs(), ActivatePack<T, Relu>{op});
     for_each(processor, op.shape.packs(), ActivatePack<T, LeakyRelu>{op});
   });
 }

@@ -1,7 +1,7 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS context)
 
 set(shared_sources
-  support/test_ranks.cpp any_device/ranks_test.cpp any_device/degan_test.cpp
+  support/test_ranks.cpp any_device/ranks_test.cpp any_device/perceptual_test.cpp any_device/degan_test.cpp
   any_device/adamw_test.cpp any_device/golden_test.cpp any_device/ladder_test.cpp any_device/parity_test.cpp
   any_device/sampler_test.cpp any_device/trainer_test.cpp any_device/worked_values_test.cpp)
 set_property(SOURCE any_device/golden_test.cpp any_device/degan_test.cpp

@@ -39,7 +39,7 @@ TEST_CASE("text: train reports error rates beside their floor, and synth, restor
   run_ok({"synth", config, "--out", folder / "set", "--images"});
   CHECK((content_of(folder / "set/dataset.h5") == content_of(folder / "run/dataset.h5")));
   run_ok({"restore", test / "degraded", "--model", folder / "run/model.safetensors", "--out", folder / "out"});
-  const Arguments eval{"eval", folder / "out", test / "clean", "--json", "--text"};
+  const Arguments eval{"eval", folder / "out", test / "clean", "--json", "--degraded", test / "degraded", "--text"};
   CHECK(json_at(run_ok(eval + Arguments{test / "text"}).out, "") == json_at(results, "/test/restored"));
   check_mentions(refusal(eval + Arguments{folder / "out"}), {".txt"});
 }
