@@ -157,7 +157,7 @@ def check_agreement(
     for name, spec in specs.items():
         with tempfile.TemporaryDirectory(prefix="inkmend-agree-") as folder:
             case = Case(name, spec, inkmend, verdicts, Path(folder))
-            default_tile, patch = (64, 32) if spec.name in ("restormer", "nafnet") else (256, 64)
+            default_tile, patch = (256, 64) if spec.is_unet else (64, 32)
             try:
                 case.check_restore(page, tile or default_tile)
             except (PeerError, OSError) as error:

@@ -55,6 +55,10 @@ class ModelSpec:
         return 8 if self.name == "restormer" else 1 << int(self["depth"])
 
     @property
+    def is_unet(self) -> bool:
+        return self.name in ("unet", "hybrid")
+
+    @property
     def has_branches(self) -> bool:
         return self.name == "restormer" and bool(self["directional"] or self["multiscale"])
 

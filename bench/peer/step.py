@@ -25,7 +25,7 @@ def run_engine(engine: Path, action: str, work: Workload, seconds: float) -> Row
 
 def our_step(engine: Path, work: Workload, seconds: float) -> Row:
     step = run_engine(engine, "step", work, seconds)
-    if work.spec.name != "restormer":
+    if work.spec.is_unet:
         rows = run_engine(engine, "profile", work, seconds)["rows"]
         kernels = {row["name"].partition("/kernel/")[2]: row["median_ms"] for row in rows if "/kernel/" in row["name"]}
         step["outside_convolutions_ms"] = sum(ms for name, ms in kernels.items() if name not in CONVOLUTIONS)

@@ -93,7 +93,7 @@ def measure(step: Step, device: str) -> list[float]:
 
 def outside_convolutions(step: Step, work: Workload) -> dict[str, float]:
     """The U-Net's convolutions are the same library's on both sides, so its other time is given too."""
-    if work.spec.name == "restormer":
+    if not work.spec.is_unet:
         return {}
     with torch.profiler.profile() as profile:
         float(step())
