@@ -8,5 +8,5 @@ train:
   epochs: 6
   steps_per_epoch: 400
   patch: 64
-  lr: 4e-3
+  lr: 1e-2
   val_batches: 10

@@ -9,4 +9,4 @@ train:
   epochs: 16
   steps_per_epoch: 1500
   patch: 96
-  lr: 2e-3
+  lr: 4e-3

@@ -16,3 +16,7 @@ data:
   dither: {probability: 0.08}
   jpeg: {probability: 0.4}
   even_light: true
+train:
+  lr: 1e-3
+  warmup: 0.05
+  ink_share: 0.75
