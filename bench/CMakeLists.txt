@@ -29,8 +29,9 @@ endif()
 set_source_files_properties(probes_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "$<TARGET_PROPERTY:inkmend_simd,INTERFACE_COMPILE_OPTIONS>")
 
-add_library(inkmend_bench_files STATIC pages.cpp roofline.cpp scaling.cpp)
-target_link_libraries(inkmend_bench_files PUBLIC inkmend_bench inkmend_experiments PRIVATE inkmend_warnings)
+add_library(inkmend_bench_files STATIC cost_table.cpp pages.cpp roofline.cpp scaling.cpp)
+target_link_libraries(inkmend_bench_files PUBLIC inkmend_bench inkmend_experiments
+  PRIVATE inkmend_warnings nlohmann_json::nlohmann_json)
 
 add_executable(engine_bench engine_bench.cpp)
 target_include_directories(engine_bench SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
@@ -38,6 +39,7 @@ target_link_libraries(engine_bench PRIVATE inkmend_bench inkmend_warnings)
 
 # Nothing in these is hot, and they compile twice as fast this way.
 set_source_files_properties(benchmark.cpp case_shapes.cpp comparison.cpp engine_bench.cpp kernels.cpp ladders/rung.cpp
+  cost_table.cpp
   pages.cpp peaks.cpp results_json.cpp roofline.cpp scaling.cpp steps.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 if(INKMEND_TESTS)

@@ -79,18 +79,23 @@ Row time_page(const std::string& name, Model& model, cv::Size size, int tile, co
 
 }  // namespace
 
+cv::Size parse_page(const std::string& size) {
+  const std::vector<int> sides = parse_sizes("--page", size, "WxH");
+  if (int64_t{sides[0]} * sides[1] > kMaxPagePixels)
+    fail("--page is {}, but a page has at most {} pixels", size, kMaxPagePixels);
+  return {sides[0], sides[1]};
+}
+
 void add_pages(Benchmarks& all, Device& device, const Options& options, const std::string& size) {
   const auto add = [&](const char* model, int usual_tile, const char* size_on_cpu) {
     const char* usual = device.kind() == DeviceKind::Cuda ? "2480x3508" : size_on_cpu;  // A4 at 300 dpi
-    const std::vector<int> sides = parse_sizes("--page", size.empty() ? usual : size, "WxH");
-    if (int64_t{sides[0]} * sides[1] > kMaxPagePixels)
-      fail("--page is {}, but a page has at most {} pixels", size, kMaxPagePixels);
-    const std::string name = fmt::format("page/{}/{}x{}", model, sides[0], sides[1]);
+    const cv::Size page = parse_page(size.empty() ? usual : size);
+    const std::string name = fmt::format("page/{}/{}x{}", model, page.width, page.height);
     const int tile = options.patch.value_or(usual_tile);
     all.push_back({name, [=, &device, &options](const Timer& timer) {
                      Model untrained(device, spec_named(model), 1);
-                     return std::vector{time_page(name, untrained, {sides[0], sides[1]}, tile, timer,
-                                                  options.seconds.value_or(kSeconds))};
+                     return std::vector{
+                         time_page(name, untrained, page, tile, timer, options.seconds.value_or(kSeconds))};
                    }});
     all.back().obstacle = patch_obstacle(spec_named(model), tile);
   };

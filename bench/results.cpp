@@ -4,18 +4,14 @@
 #include <cmath>
 
 #include "kernels/conv/conv.h"
+#include "kernels/core/quantile.h"
 #include "kernels/core/recorder.h"
 #include "kernels/gemm/gemm.h"
 
 namespace inkmend::bench {
 
 Timing Timing::of(std::vector<double> samples) {
-  std::sort(samples.begin(), samples.end());
-  const auto quantile = [&](double share) {
-    const double place = share * static_cast<double>(samples.size() - 1), below = std::floor(place);
-    return std::lerp(samples.at(static_cast<size_t>(below)), samples.at(static_cast<size_t>(std::ceil(place))),
-                     place - below);
-  };
+  const auto quantile = [&](double share) { return interpolated_quantile(samples, share); };
   return {quantile(0), quantile(0.25), quantile(0.5), quantile(0.75), quantile(1), static_cast<int>(samples.size())};
 }
 

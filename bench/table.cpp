@@ -5,17 +5,6 @@
 namespace inkmend::bench {
 namespace {
 
-// At least three digits.
-std::string figure(double value) {
-  if (value == 0) return "-";
-  return value < 0.01 ? fmt::format("{:.1e}", value)
-                      : fmt::format("{:.{}f}", value,
-                                    value < 1     ? 3
-                                    : value < 10  ? 2
-                                    : value < 100 ? 1
-                                                  : 0);
-}
-
 std::string remark_on(const Row& row) {
   const auto extra = [&](const char* key) { return row.extras.contains(key) ? row.extras.at(key) : 0; };
   if (extra("of_step") > 0) return fmt::format("  ({:.1f}% of the step)", 100 * extra("of_step"));
@@ -26,8 +15,20 @@ std::string remark_on(const Row& row) {
 
 }  // namespace
 
+std::string format_figure(double value) {
+  if (value == 0) return "-";
+  return value < 0.01 ? fmt::format("{:.1e}", value)
+                      : fmt::format("{:.{}f}", value,
+                                    value < 1     ? 3
+                                    : value < 10  ? 2
+                                    : value < 100 ? 1
+                                                  : 0);
+}
+
 std::string format_time(double ms) {
-  return ms < 1 ? figure(1000 * ms) + " µs" : ms < 1000 ? figure(ms) + " ms" : figure(ms / 1000) + " s";
+  return ms < 1      ? format_figure(1000 * ms) + " µs"
+         : ms < 1000 ? format_figure(ms) + " ms"
+                     : format_figure(ms / 1000) + " s";
 }
 
 Cells column_titles() {
@@ -42,10 +43,10 @@ Cells cells_of(const Row& row, const Peaks& peaks) {
   return {timed(format_time(ms)),
           timed(fmt::format("{:.1f}%", 100 * row.timing.spread())),
           std::to_string(row.work.operations),
-          figure(bytes / 1e6),
-          figure(flops / 1e9),
-          timed(figure(bytes / ms / 1e6)),
-          timed(figure(flops / ms / 1e6)),
+          format_figure(bytes / 1e6),
+          format_figure(flops / 1e9),
+          timed(format_figure(bytes / ms / 1e6)),
+          timed(format_figure(flops / ms / 1e6)),
           timed(fmt::format("{:.0f}%", 100 * shares.larger())),
           timed(shares.bound()),
           row.name + remark_on(row)};
@@ -57,7 +58,8 @@ std::string describe_run(const Results& results) {
 
 std::string describe_peaks(const Peaks& peaks) {
   return fmt::format("{} GB/s from memory, {} GFLOP/s in matrix products, {} GFLOP/s in float32 vectors",
-                     figure(peaks.bytes / 1e9), figure(peaks.matrix_flops / 1e9), figure(peaks.vector_flops / 1e9));
+                     format_figure(peaks.bytes / 1e9), format_figure(peaks.matrix_flops / 1e9),
+                     format_figure(peaks.vector_flops / 1e9));
 }
 
 std::string table_line(const Cells& cells) {

@@ -10,6 +10,8 @@ Cells column_titles();
 // An untimed row has its counts alone.
 Cells cells_of(const Row& row, const Peaks& peaks);
 
+// At least three digits, or a dash for 0.
+std::string format_figure(double value);
 // "12.3 µs", "4.56 ms" or "7.89 s".
 std::string format_time(double ms);
 std::string describe_run(const Results& results);

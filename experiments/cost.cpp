@@ -1,11 +1,13 @@
 #include "experiments/cost.h"
 
 #include <algorithm>
-#include <chrono>
 #include <opencv2/core.hpp>
 
+#include "data/page_folder.h"
+#include "experiments/progress.h"
 #include "experiments/restoration/restorer.h"
 #include "kernels/core/error.h"
+#include "kernels/core/quantile.h"
 #include "nn/workload.h"
 
 namespace inkmend {
@@ -15,9 +17,9 @@ constexpr int kMostRuns = 1 << 12;
 
 template <class Work>
 double seconds_of(const Work& work) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return watch.seconds();
 }
 
 // A first run plans, and on a GPU tunes. It counts only on a CPU, and only if it is so long that this is lost in it.
@@ -30,8 +32,7 @@ double median_seconds(const Device& device, double seconds, const Work& work) {
   for (spent = 0; samples.empty() || (spent < seconds && std::ssize(samples) < kMostRuns); spent += samples.back()) {
     samples.push_back(seconds_of(work));
   }
-  std::sort(samples.begin(), samples.end());
-  return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+  return interpolated_quantile(samples, 0.5);
 }
 
 // The corner of the page that holds at most `across` tiles each way.
@@ -43,10 +44,26 @@ cv::Size corner_of(cv::Size page, int tile, size_t across) {
   return {side(page.width), side(page.height)};
 }
 
+cv::Size largest_corner(cv::Size page, int tile, double most_tiles) {
+  cv::Size corner = corner_of(page, tile, 1);
+  for (size_t across = 2; corner != page; ++across) {
+    const cv::Size larger = corner_of(page, tile, across);
+    if (static_cast<double>(count_tiles(larger, tile)) > most_tiles) break;
+    corner = larger;
+  }
+  return corner;
+}
+
 cv::Size first_page_in(const std::filesystem::path& folder) {
-  const std::vector<NamedPage> pages = list_pages(folder);
-  if (pages.empty()) fail("{}: holds no page", folder.string());
-  return PageFile(pages[0].where.file).read(pages[0].where.index, Colour::kGrey).pixels.size();
+  return PageFile(list_page_files(folder).front()).read(0, Colour::kGrey).pixels.size();
+}
+
+// Weights are not planned as activations are, so the system would end the process when they filled the memory.
+void require_room(const Device& device, int64_t parameters, int floats_each) {
+  const double needed = 4.0 * floats_each * static_cast<double>(parameters);
+  const auto free = static_cast<double>(device.free_bytes());
+  if (needed <= free) return;
+  fail("the weights need {:.1f} GB, but {:.1f} GB is free; lower model.width", needed / 1e9, free / 1e9);
 }
 
 }  // namespace
@@ -71,7 +88,7 @@ cv::Size page_size_of(const Config& config) {
     const ManuscriptMaker maker(data.manuscript);
     return {maker.config().width, maker.config().height};
   }
-  if (data.root.empty()) fail("data.root is not set, so the size of a page is unknown");
+  if (data.root.empty()) fail("data.root is not set, so the size of a page is unknown; add data.root=DIR");
   return first_page_in(data.root / "test/degraded");
 }
 
@@ -80,7 +97,9 @@ int64_t count_tiles(cv::Size page, int tile) {
 }
 
 void time_training(const Config& config, Device& device, double seconds, Pace& pace) {
-  if (size_of(config).parameters == 0) return;
+  const int64_t parameters = size_of(config).parameters;
+  if (parameters == 0) return;
+  require_room(device, parameters, 5);
   Model model(device, in_last_stage(config.model), config.trainer.seed);
   const PagePool pages = noise_pages(device, model.signature(), config.trainer.patch);
   TrainSettings settings = config.trainer;
@@ -93,6 +112,8 @@ void time_training(const Config& config, Device& device, double seconds, Pace& p
 
 void time_restoring(const Config& config, cv::Size page, Device& device, double seconds, Pace& pace) {
   const int tile = config.trainer.patch;
+  const int64_t parameters = size_of(config).parameters;
+  require_room(device, parameters, 3);
   Model model(device, config.model, config.trainer.seed);
   Restorer restorer(model, tile);
   const auto time_on = [&](cv::Size size, double budget) {
@@ -100,20 +121,15 @@ void time_restoring(const Config& config, cv::Size page, Device& device, double 
     cv::RNG(1).fill(pixels, cv::RNG::UNIFORM, 0, 256);
     return median_seconds(device, budget, [&] { restorer.restore(pixels); });
   };
-  const int64_t tiles = count_tiles(page, tile);
-  const auto tiles_in = [&](cv::Size part) { return static_cast<double>(count_tiles(part, tile)); };
-  // A GPU runs whole batches however few tiles there are, and is quick enough for the whole page. So is a filter.
-  cv::Size part = device.kind() == DeviceKind::Cuda || !model.signature().trained ? page : corner_of(page, tile, 1);
-  double taken = time_on(part, part == page ? seconds : 0);
-  size_t across = 1;
-  while (corner_of(page, tile, across) != page && 2 * taken * tiles_in(corner_of(page, tile, across + 1)) < seconds) {
-    ++across;
-  }
-  if (part != page && across > 1) taken = time_on(part = corner_of(page, tile, across), seconds / 2);
+  // A GPU runs whole batches however few tiles there are, and a method without a network has no tiles.
+  const bool whole = device.kind() == DeviceKind::Cuda || parameters == 0 || count_tiles(page, tile) == 1;
+  const cv::Size part = whole ? page : largest_corner(page, tile, seconds / 2 / time_on(corner_of(page, tile, 1), 0));
+  const int64_t tiles = count_tiles(page, tile), timed = count_tiles(part, tile);
+  pace.page_seconds =
+      time_on(part, whole ? seconds : seconds / 2) * static_cast<double>(tiles) / static_cast<double>(timed);
   pace.page = page;
-  pace.tiles = tiles;
-  pace.tiles_timed = count_tiles(part, tile);
-  pace.page_seconds = taken * static_cast<double>(tiles) / tiles_in(part);
+  pace.tiles = parameters == 0 ? 0 : tiles;
+  pace.tiles_timed = parameters == 0 ? 0 : timed;
 }
 
 Pace measure_pace(const Config& config, Device& device, double seconds) {
