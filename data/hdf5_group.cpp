@@ -166,6 +166,18 @@ double Hdf5Group::number(const std::string& name) const {
   return value;
 }
 
+std::map<std::string, double> Hdf5Group::numbers() const {
+  using Numbers = std::map<std::string, double>;
+  Numbers found;
+  const auto keep = [](hid_t, const char* name, const H5A_info_t*, void* map) -> herr_t {
+    static_cast<Numbers*>(map)->emplace(name, 0);
+    return 0;
+  };
+  checked(H5Aiterate2(*handle_, H5_INDEX_NAME, H5_ITER_INC, nullptr, keep, &found));
+  for (auto& [name, value] : found) value = number(name);
+  return found;
+}
+
 std::string Hdf5Group::text(const std::string& name) const {
   // HDF5 refuses to read ASCII as UTF-8.
   const H5T_cset_t encoding = H5Tget_cset(Handle(H5Aget_type(Handle(H5Aopen(*handle_, name.c_str(), H5P_DEFAULT)))));

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <opencv2/core/mat.hpp>
 #include <string>
@@ -41,6 +42,7 @@ class Hdf5Group {
   void set(const std::string& name, const std::string& text) const;
   bool has(const std::string& name) const;
   double number(const std::string& name) const;
+  std::map<std::string, double> numbers() const;  // all of them, which must be numbers
   std::string text(const std::string& name) const;
 
   // Datasets of [height, width] or [height, width, 3] bytes.

@@ -10,8 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr SetFormat kManuscriptSet{"inkmend manuscripts", 1, "a manuscript set"};
-
 PageStore prepare(const ManuscriptPage& page) {
   return
       [page, degraded = PackedImage(page.pair.degraded), clean = PackedImage(page.pair.clean)](const Hdf5Group& group) {

@@ -8,6 +8,8 @@
 
 namespace inkmend {
 
+inline constexpr SetFormat kManuscriptSet{"inkmend manuscripts", 1, "a manuscript set"};
+
 // Makes the set in parallel and writes it atomically, holding only a few pages at a time.
 // The bytes do not depend on the number of threads.
 void write_manuscript_file(const std::filesystem::path& file, const ManuscriptConfig& config,

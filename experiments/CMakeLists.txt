@@ -5,6 +5,9 @@ inkmend_layer(experiments
   stored_file.cpp task_queue.cpp file_scores.cpp word_coverage.cpp
   quantities.cpp child_process.cpp ocr.cpp outside_command.cpp added_measures.cpp
   cost.cpp
+  checks/checks_html.cpp checks/checks_json.cpp checks/dataset_checks.cpp checks/page_statistics.cpp
+  checks/real_coverage.cpp checks/set_survey.cpp checks/split_checks.cpp
+  statistics/dense_region.cpp statistics/two_samples.cpp
   config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
   ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp
   ranks/shares.cpp ranks/watchdog.cpp
@@ -37,3 +40,5 @@ set_source_files_properties(results.cpp config/config.cpp config/entries.cpp con
   study/briefing.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/slurm.cpp study/study.cpp
   study/study_file.cpp study/study_folder.cpp study/workers.cpp
   training/run_folder.cpp training/run_record.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(checks/checks_html.cpp checks/checks_json.cpp checks/dataset_checks.cpp
+  statistics/dense_region.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,139 @@
+#include "experiments/checks/real_coverage.h"
+
+#include <algorithm>
+#include <atomic>
+#include <opencv2/core.hpp>
+
+#include "data/alignment/aligner.h"
+#include "data/page_folder.h"
+#include "data/parallel.h"
+#include "experiments/progress.h"
+#include "experiments/restoration/page_source.h"
+#include "experiments/restoration/pipeline.h"
+#include "kernels/core/error.h"
+
+namespace inkmend {
+namespace {
+
+constexpr double kShare = 0.95;
+
+// The pages of a form differ in their print, so each is taken relative to its own blank.
+class Baselines {
+ public:
+  explicit Baselines(const SetSurvey& survey) {
+    if (!survey.form) return;
+    for (const FormPage& page : survey.form->pages) blanks_.push_back(page_statistics(page.blank));
+  }
+
+  cv::Mat1d row(const PageStatistics& statistics, int page) const {
+    return cv::Mat1d(blanks_.empty() ? statistics : PageStatistics(statistics - blanks_.at(page)), true).t();
+  }
+
+ private:
+  std::vector<PageStatistics> blanks_;
+};
+
+struct RealPage {
+  RealScan scan;
+  std::optional<PlannedPage> source{};
+  int page = 0;  // of the form
+};
+
+std::vector<RealPage> pages_in(std::span<const RealFile> files) {
+  std::vector<RealPage> pages;
+  for (const RealFile& file : files) {
+    try {
+      const int count = PageFile(file.path).page_count();
+      for (int i = 0; i < count; ++i) {
+        pages.push_back(
+            {{count == 1 ? file.name : fmt::format("{}, page {}", file.name, i + 1)}, PlannedPage{file.path, i, {}}});
+      }
+    } catch (const std::runtime_error& error) {
+      pages.push_back({{file.name, error.what()}});
+    }
+  }
+  return pages;
+}
+
+void measure(RealPage& real, const cv::Mat& pixels, const std::optional<Aligner>& aligner) {
+  if (!aligner) {
+    real.scan.statistics = page_statistics(pixels);
+    return;
+  }
+  const Alignment found = aligner->align(pixels);
+  real.scan.refusal = found.refusal;
+  real.page = found.page;
+  if (found.refusal.empty()) real.scan.statistics = page_statistics(found.pixels, found.covered);
+}
+
+void measure_all(std::vector<RealPage>& pages, const SetSurvey& survey) {
+  std::optional<Aligner> aligner;
+  if (survey.form) aligner.emplace(*survey.form);
+  std::atomic<size_t> next = 0;
+  Progress progress("real scans", std::ssize(pages));
+  for_each_in_parallel(static_cast<int>(std::min(pages.size(), pages_at_once(true))), [&](int) {
+    PageSource source;
+    for (size_t i = next++; i < pages.size(); i = next++) {
+      RealPage& real = pages[i];
+      try {
+        if (real.source) measure(real, source.read(*real.source, Colour::kGrey).pixels, aligner);
+      } catch (const std::exception& error) {
+        real.scan.refusal = error.what();
+      }
+      progress.advance();
+    }
+  });
+}
+
+void place(RealScan& scan, const cv::Mat1d& row, const cv::Mat1d& sample, const DenseRegion& region) {
+  scan.placed = region.place(row);
+  const std::vector<double>& parts = scan.placed.parts;
+  scan.cause = std::max_element(parts.begin(), parts.end()) - parts.begin();
+  for (int j = 0; j < sample.cols; ++j) {
+    double least = 0, most = 0;
+    cv::minMaxLoc(sample.col(j), &least, &most);
+    if (row(j) < least || row(j) > most) scan.unmatched.push_back(j);
+  }
+}
+
+}  // namespace
+
+std::vector<RealFile> list_real_files(const std::filesystem::path& source) {
+  if (std::filesystem::is_regular_file(source)) return {{source, source.filename().string()}};
+  std::vector<RealFile> files;
+  for (const auto& file : list_page_files(source)) files.push_back({file, file.lexically_relative(source).string()});
+  return files;
+}
+
+RealCoverage check_coverage(const SetSurvey& survey, std::span<const RealFile> files) {
+  const Baselines baselines(survey);
+  cv::Mat1d sample, as_measured;
+  for (const SurveyedDocument& document : survey.documents) {
+    if (!document.statistics) continue;
+    sample.push_back(baselines.row(*document.statistics, document.page));
+    as_measured.push_back(cv::Mat1d(cv::Mat1d(*document.statistics).t()));
+  }
+  if (sample.rows < kLeastCoveragePages) {
+    fail("--real needs a set of at least {} usable pages, but this has {}; raise data.count", kLeastCoveragePages,
+         sample.rows);
+  }
+  RealCoverage coverage{DenseRegion(sample, kComponents, kShare)};
+  for (int j = 0; j < sample.cols; ++j) cv::minMaxLoc(as_measured.col(j), &coverage.least[j], &coverage.most[j]);
+  for (int i = 0; i < sample.rows; ++i) {
+    coverage.made_up_inside += coverage.made_up.emplace_back(coverage.region.place(sample.row(i))).inside ? 1 : 0;
+  }
+
+  std::vector<RealPage> pages = pages_in(files);
+  measure_all(pages, survey);
+  for (const RealPage& real : pages) {
+    RealScan& scan = coverage.scans.emplace_back(real.scan);
+    if (!scan.refusal.empty()) continue;
+    place(scan, baselines.row(scan.statistics, real.page), sample, coverage.region);
+    ++coverage.compared;
+    coverage.inside += scan.placed.inside ? 1 : 0;
+  }
+  if (coverage.compared > 0) coverage.lower_bound = least_share(coverage.inside, coverage.compared, kShare);
+  return coverage;
+}
+
+}  // namespace inkmend
