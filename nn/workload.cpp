@@ -26,12 +26,13 @@ struct Weights {
   const ParameterLayout& layout;
   const float* origin;
 
-  // How many of the `count` floats at `address` are no padding. None are at the address of an activation.
+  // How many of the `count` floats at `address` are neither padding nor a bias. None are at the address of an
+  // activation.
   int64_t real(const void* address, int64_t count) const {
     const auto first = (reinterpret_cast<intptr_t>(address) - reinterpret_cast<intptr_t>(origin)) / 4;
     int64_t sum = 0;
     for (const NamedView& view : layout.views) {
-      if (view.offset < first || view.offset >= first + count) continue;
+      if (view.shape.size() == 1 || view.offset < first || view.offset >= first + count) continue;
       sum += std::accumulate(view.shape.begin(), view.shape.end(), int64_t{1}, std::multiplies());
     }
     return sum;

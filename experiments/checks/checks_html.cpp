@@ -107,7 +107,7 @@ Plot components_plot(const RealCoverage& coverage, int x) {
     (scan.inside ? inside : outside)
         .points.push_back({.x = scan.scores[x], .y = scan.scores[y], .label = std::to_string(i + 1)});
   }
-  return {.x = axis_of(region, x), .y = axis_of(region, y), .series = {made_up, outside, inside, outline}};
+  return {.x = axis_of(region, x), .y = axis_of(region, y), .series = {made_up, outside, outline, inside}};
 }
 
 std::vector<std::string> row_of(const RealScan& scan, size_t number) {

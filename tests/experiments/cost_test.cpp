@@ -19,6 +19,7 @@ TEST_CASE("cost: parameters and FLOPs are counted as papers count them") {
   CHECK(counted({"model.name=unet"}) == Counts{7'762'465, 24'066'916'352});
   CHECK(counted({"model.name=restormer"}) == Counts{26'124'052, 309'424'324'608});
   CHECK(counted({"model.name=degan", "model.width=8", "train.patch=64"}) == Counts{115'233, 12'648'448});
+  CHECK(counted({"model.name=nafnet", "model.width=8", "train.patch=32"}) == Counts{1'883'689, 33'995'264});
   CHECK(counted({"model.name=crp"}) == Counts{0, 0});
 
   const Size additions = size_of(
