@@ -161,14 +161,16 @@ TEST_CASE("checks: real scans of any size, turn and colour are compared, and the
   cv::rotate(large, large, cv::ROTATE_90_CLOCKWISE);
   write_png(real / "1 own.png", own);
   write_png(real / "2 large/own.png", convert_colour(large, Colour::kRgb));
-  write_png(real / "3 <b>.png", SmallForm::page() * 0.3);
+  write_png(real / "3 <b>.png", own * 0.3);
   write_png(real / "4 empty.png", cv::Mat(300, 500, CV_8U, 255));
   write_file(real / "5 cut.png", "\x89PNG");
   write_file(real / "notes.txt", "no scan");
 
   check_mentions(run_ok({"synth", set / "dataset.h5", "--out", out, "--real", real}).err,
-                 {"covers 2 of 3", "Outside: 3 <b>.png", "by its mean", "4 empty.png: the page is empty", "5 cut.png"});
+                 {"covers 2 of 3", "Outside: 3 <b>.png", "4 empty.png: the page is empty", "5 cut.png"});
   const std::string json = content_of(out / "checks/checks.json"), html = content_of(out / "checks/report.html");
+  const std::string cause = json_at(json, "/coverage/scans/2/cause");
+  CHECK((cause == "\"mean\"" || cause == "\"contrast\""));  // the two that dimming changes
   CHECK(json_at(json, "/tests") == json_at(plain, "/tests"));
   for (const std::string name : {"mean", "contrast", "ink_share", "sharpness", "edge_density"}) {
     const auto of_scan = [&](const std::string& scan) {
