@@ -64,6 +64,7 @@ std::map<fs::path, std::string> files_in(const fs::path& folder) {
 
 TEST_CASE("study report: a difference is marked only if it survives Holm's correction, by its direction") {
   Outcomes outcomes = study_of({{20, 21, 22}, {21, 22.1, 22.9}, {19, 19.9, 21.1}, {20.7, 22, 23.3}, {20, 22, 21}});
+  CHECK(analyse(outcomes).variants[0].scores[0].interval.value().high == doctest::Approx(23.48414));
   CHECK(difference_of(outcomes, 1).verdict == Verdict::kBetter);
   CHECK(difference_of(outcomes, 2).verdict == Verdict::kWorse);
   const Difference marginal = difference_of(outcomes, 3);
@@ -98,6 +99,7 @@ TEST_CASE("study report: seeds pair by their number, and failed and missing runs
 
 TEST_CASE("study report: one seed is tested over pages, but not while more are to come, or on other pages") {
   Outcomes one = study_of({{20}, {21}});
+  CHECK(analyse(one).variants[0].scores[0].interval.value().high == doctest::Approx(21.6).epsilon(0.01));
   CHECK(difference_of(one, 1).pages == kPages);
   CHECK(difference_of(one, 1).p == 2.0 / 256);
   const ScratchFolder folder;

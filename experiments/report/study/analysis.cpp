@@ -50,10 +50,13 @@ Score score_of(const VariantScores& variant, size_t column) {
     for (const PageShare& page : quantity.pages) score.lacks_pages |= !page.value();
     if (!quantity.value()) continue;
     of_runs.push_back(*quantity.value());
+    if (variant.by_seed.size() > 1) continue;
     score.deviation = deviation_of(quantity);
+    score.interval = bootstrap_interval(quantity.pages);
   }
   score.over_runs = sample_of(of_runs);
   if (variant.by_seed.size() > 1) score.deviation = score.over_runs.deviation;
+  if (const std::optional<TTest> test = t_test(score.over_runs)) score.interval = test->interval;
   return score;
 }
 

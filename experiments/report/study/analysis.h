@@ -33,8 +33,9 @@ struct Difference {
 
 struct Score {
   Sample over_runs{};
-  std::optional<double> deviation{};  // over pages if the study has one seed, else over seeds
-  bool lacks_pages = false;           // that the measure does not apply to
+  std::optional<double> deviation{};   // over pages if the study has one seed, else over seeds
+  std::optional<Interval> interval{};  // of the mean, over the same
+  bool lacks_pages = false;            // that the measure does not apply to
   Difference difference{};
 };
 

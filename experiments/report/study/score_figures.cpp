@@ -4,7 +4,6 @@
 
 #include "experiments/report/study/figures.h"
 #include "experiments/report/study/tables.h"
-#include "experiments/statistics/resampling.h"
 
 namespace inkmend {
 namespace {
@@ -16,14 +15,8 @@ PlotPoint with_interval(PlotPoint point, const std::optional<Interval>& interval
   return point;
 }
 
-PlotPoint mean_at(double x, const Analysis& analysis, const VariantScores& variant, size_t column) {
-  const Sample& sample = variant.scores[column].over_runs;
-  const PlotPoint point{x, sample.mean.value_or(NAN)};
-  if (sample.mean && analysis.seeds() == 1) {
-    return with_interval(point, bootstrap_interval(variant.runs()[0]->quantities[column].pages));
-  }
-  const std::optional<TTest> test = t_test(sample);
-  return with_interval(point, test ? std::optional(test->interval) : std::nullopt);
+PlotPoint mean_at(double x, const Score& score) {
+  return with_interval({x, score.over_runs.mean.value_or(NAN)}, score.interval);
 }
 
 std::string mean_label(const Analysis& analysis, size_t column) {
@@ -78,7 +71,7 @@ Figure sweep_figure(const Analysis& analysis, size_t column, size_t key, std::sp
     const auto place = std::find_if(values.begin(), values.end(), [&](auto& value) { return value.number == number; }) -
                        values.begin();
     const double x = plot.x.scale == Scale::kCategories ? static_cast<double>(place) : number;
-    plot.series[line->second].points[place] = mean_at(x, analysis, variant, column);
+    plot.series[line->second].points[place] = mean_at(x, variant.scores[column]);
   }
   return {fmt::format("sweep-{}-{}", values[0].key, analysis.columns[column].name), plot};
 }
@@ -95,7 +88,7 @@ void add_cost_figure(std::vector<Figure>& figures, const Analysis& analysis, siz
     const double cost = cost_of(variant);
     if (mean && cost == 0 && has_legend) plot.levels.push_back({variant.name(), *mean});
     if (!mean || cost == 0) continue;
-    PlotPoint point = mean_at(cost, analysis, variant, column);
+    PlotPoint point = mean_at(cost, variant.scores[column]);
     // Of many, only those that no other beats at their cost or less are named.
     const auto beats_it = [&](const VariantScores& other) {
       const std::optional<double> theirs = other.scores[column].over_runs.mean;
@@ -138,7 +131,7 @@ std::vector<Figure> difference_figures(const Analysis& analysis, size_t column) 
     if (!difference.value) continue;
     plot.series[static_cast<size_t>(difference.verdict)].points.push_back(
         with_interval({*difference.value, static_cast<double>(plot.y.categories.size())}, difference.interval));
-    plot.y.categories.push_back(variant.name() + (difference.pages > 0 && analysis.seeds() > 1 ? " §" : ""));
+    plot.y.categories.push_back(variant.name() + (difference.pages > 0 && analysis.seeds() > 1 ? " (over pages)" : ""));
   }
   return split_series({"differences-" + analysis.columns[column].name, plot});
 }
