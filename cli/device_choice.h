@@ -7,6 +7,8 @@ namespace inkmend {
 
 class DeviceChoice {
  public:
+  explicit DeviceChoice(std::string precision = "auto") : precision_(std::move(precision)) {}
+
   Argument device_argument();
   Argument precision_argument();
   Argument gpus_argument();
@@ -25,7 +27,7 @@ class DeviceChoice {
   RankOptions rank_options() const;
 
  private:
-  std::string device_ = "auto", precision_ = "auto";
+  std::string device_ = "auto", precision_;
   std::optional<int> gpus_;
   double timeout_ = RankOptions().timeout_seconds;
 };

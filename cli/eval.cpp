@@ -104,7 +104,7 @@ class Eval : public Command {
   }
 
   std::string restored_, clean_, text_, degraded_, language_, ink_ = "global", lpips_, dists_, config_;
-  DeviceChoice device_;
+  DeviceChoice device_{"fp32"};
   std::optional<int> psm_, dpi_;
   bool json_ = false, otsu_ = false, fold_ = false;
 };

@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "experiments/config/config.h"
+#include "nn/vgg.h"
 #include "tests/engine/support/passes.h"
 
 namespace inkmend {
@@ -86,6 +87,21 @@ TEST_CASE("cuDNN has a repeatable plan for every convolution of every shipped co
       const ConvPlan plan = plan_conv(shape, gpu.json());
       if (x.c >= 32 && shape.outputs >= 32) CHECK(plan.tensor_cores);  // cuDNN finds them not worth it below that
       CHECK(plan.workspace_bytes < least_hidden_copy(shape, gpu));
+    }
+  }
+}
+
+TEST_CASE("cuDNN plans VGG's convolutions in float32, on the largest tile and an odd one") {
+  for (const Shape tile : {Shape{2, Vgg::kTile, Vgg::kTile}, Shape{2, 37, 301}}) {
+    for (int stage = 1; stage < std::ssize(Vgg::kChannels); ++stage) {
+      for (const int inputs : {pad_to_pack(Vgg::kChannels[stage - 1]), Vgg::kChannels[stage]}) {
+        const Shape x{2, tile.h >> (stage - 1), tile.w >> (stage - 1), inputs};
+        for (const Gpu& gpu : kGpus) {
+          const ConvPlan plan = plan_conv({ConvPass::Forward, DType::F32, x, Vgg::kChannels[stage], 3}, gpu.json());
+          CHECK_FALSE(plan.tensor_cores);
+          CHECK(plan.workspace_bytes <= kMaxConvWorkspace);
+        }
+      }
     }
   }
 }

@@ -61,7 +61,7 @@ DEVICE_TEST("models", "lpips and dists agree with the lpips and piq packages, in
                                {31, 47, 1, 0.5521348, 0.1099520},
                                {19, 301, 1, 0.6110985, 0.1081932},
                                {291, 17, 3, 0.5186116, 0.1013544}};
-  if (kind_under_test() == DeviceKind::Cuda) cases.resize(1);  // the emulator's convolution is slow
+  if (kind_under_test() == DeviceKind::Cuda) cases.resize(2);  // the emulator's convolution is slow
   Device device(kind_under_test(), precisions_under_test().back());
   const NamedTensors weights = seeded_perceptual_weights();
   const Lpips lpips(device, weights, kSmallTile);
