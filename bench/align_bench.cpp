@@ -6,6 +6,7 @@
 #include <opencv2/features2d.hpp>
 
 #include "data/alignment/features.h"
+#include "data/forms/synthesis/form_maker.h"
 #include "tests/support/form_scans.h"
 
 namespace {
@@ -52,11 +53,12 @@ int main(int argc, char** argv) try {
   std::string blank_file;
   int count = 20, full_page = 0;
   Camera camera;
-  bool follow_curl = false;
+  bool follow_curl = false, chain = false;
   app.add_option("--form", blank_file, "a blank, whose first page is scanned; the project's own if not given");
   app.add_option("--count", count)->check(CLI::PositiveNumber);
   app.add_option("--curl", camera.curl, "how far the paper bends, in pixels");
   app.add_flag("--follow-curl", follow_curl);
+  app.add_flag("--chain", chain, "take documents of the degradation chain, all of them curled");
   app.add_option("--full-page", full_page, "use SIFT on the full page, with at most so many features");
   CLI11_PARSE(app, argc, argv);
   cv::setNumThreads(1);
@@ -68,12 +70,20 @@ int main(int argc, char** argv) try {
   std::optional<FullPageAligner> published;
   if (full_page > 0) published.emplace(blank, full_page);
 
+  FormConfig photos{.handwriting = 0.3, .marks = 0.8, .pens = 0.5};  // as in configs/form.yaml, but for the curl
+  photos.chain.curl.probability = 1;
+  photos.chain.light.probability = photos.chain.shadow.probability = 0.3;
+  photos.chain.dither.probability = 0.08;
+  photos.chain.jpeg.probability = 0.4;
+  const FormMaker maker(photos, form);
+
   std::vector<double> seconds, corners, errors, correlations, inliers, psnr;
   for (int i = 0; i < count; ++i) {
     cv::RNG random(7919 * (i + 1ULL));
-    const cv::Mat page = scribble_on(blank, random);
-    Scan scan = scan_of(page, camera, random);
-    scan.pixels = degrade_heavily(scan.pixels, random);
+    const DocumentRecord record = maker.invent(Split::kTest, i);
+    const cv::Mat page = chain ? draw_clean_page(record, form) : scribble_on(blank, random);
+    Scan scan = chain ? scan_of(page, form.dpi, record.degradation) : scan_of(page, camera, random);
+    if (!chain) scan.pixels = degrade_heavily(scan.pixels, random);
     const double start = processor_seconds();
     const Alignment found = published ? published->align(scan.pixels)
                                       : aligner.align(scan.pixels, follow_curl ? Warp::kFollowCurl : Warp::kHomography);

@@ -19,7 +19,7 @@ inkmend_layer(experiments
   report/html.cpp report/plot.cpp report/run_report.cpp
   restoration/output_plan.cpp restoration/restore_files.cpp restoration/restorer.cpp restoration/tiler.cpp
   restoration/page_filter.cpp restoration/broad_marks.cpp restoration/parts.cpp
-  restoration/flattening.cpp restoration/form_choice.cpp restoration/form_job.cpp restoration/lost_ink.cpp
+  restoration/flattening.cpp restoration/form_choice.cpp restoration/form_job.cpp restoration/lost_ink.cpp restoration/table.cpp
   restoration/ink_response.cpp restoration/pipeline.cpp
   study/briefing.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/slurm.cpp study/study.cpp
   study/study_file.cpp study/study_folder.cpp study/workers.cpp

@@ -19,7 +19,11 @@ cv::Mat without_strokes(const cv::Mat& page, double widest) { return shrunk(grow
 cv::Mat paper_of(const cv::Mat& scan, double scale) {
   cv::Mat smooth;
   cv::GaussianBlur(scan, smooth, {}, 1.5 * scale);
-  const cv::Mat peaks = without_strokes(smooth, kWidestStroke * scale);
+  // Continued beyond the border, or light that falls off towards it would pass for a stroke there.
+  const int rim = cvCeil(kWidestStroke * scale / 2);
+  cv::Mat continued;
+  cv::copyMakeBorder(smooth, continued, rim, rim, rim, rim, cv::BORDER_REPLICATE);
+  const cv::Mat peaks = without_strokes(continued, kWidestStroke * scale)(cv::Rect({rim, rim}, scan.size()));
   // That rides on the peaks of the noise. Most of a page is paper, so the usual gap is how high.
   const cv::Mat paper = peaks - quantile_of(peaks - smooth, 0.4);
   return cv::max(paper, std::max(1.0, kDeepestShadow * quantile_of(paper, 0.5)));

@@ -6,6 +6,7 @@
 #include "data/grey_levels.h"
 #include "experiments/restoration/broad_marks.h"
 #include "experiments/restoration/lost_ink.h"
+#include "experiments/restoration/table.h"
 
 namespace inkmend {
 namespace {
@@ -37,9 +38,10 @@ cv::Mat beside_the_values(const cv::Mat& filled, const AlignedForm& form, double
   return grown(fields & (form.blank - filled > kWritten), 5 * scale) & ~fields;
 }
 
-// Where it is unsure, a network draws faintly and thinly, so its marks are strengthened.
+// Where it is unsure, a network draws faintly and thinly, so its marks are strengthened. They get a rim that
+// is just dark enough to count as ink, which leaves what it was sure of standing out.
 cv::Mat with_networks_marks(const cv::Mat& filled, const cv::Mat& raw, const AlignedForm& form, double scale) {
-  constexpr int kFaintestMark = 48, kGain = 3, kInk = 165;
+  constexpr int kFaintestMark = 48, kGain = 3, kInk = 140;
   const cv::Mat marks = form.blank - raw;
   cv::Mat soft, page = filled.clone();
   cv::GaussianBlur(marks, soft, {}, 0.7 * scale);
@@ -86,7 +88,7 @@ PageJob form_job(const AlignedForm& form, const FormMethod& method) {
     return {network_input(form.scan, form.blank, model), form.dpi,
             [=](const cv::Mat& raw) { return model.fuses ? fuse_as_published(raw, form) : raw; }};
   }
-  const Flattened flattened(form.scan, form.blank, form.dpi);
+  const Flattened flattened(without_table(form.scan, form.blank, form.unseen, form.dpi), form.blank, form.dpi);
   return {network_input(flattened.evenly_lit(), form.blank, model), form.dpi,
           [=](const cv::Mat& raw) { return keeping_ink(raw, form, flattened, model); }};
 }

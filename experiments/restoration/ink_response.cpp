@@ -22,12 +22,49 @@ cv::Mat looked_up(const cv::Mat& image, const Function& function) {
   return result;
 }
 
+cv::Mat blurred(const cv::Mat& ink, double blur) {
+  cv::Mat result;
+  cv::GaussianBlur(ink, result, {}, blur);
+  return result;
+}
+
+cv::Mat bins_of(const cv::Mat& amounts, const cv::Mat& ground, double gain = 1) {
+  return looked_up(amounts, [&](int amount) { return bin_of_amount(std::min(255, cvRound(gain * amount))); }) +
+         looked_up(ground, bin_of_ground);
+}
+
 }  // namespace
 
-InkResponse::InkResponse(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double blur) {
-  cv::GaussianBlur(ink, bins_, {}, blur);
-  bins_ = looked_up(bins_, bin_of_amount) + looked_up(ground, bin_of_ground);
+InkResponse::InkResponse(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double blur)
+    : blur_(blur), bins_(bins_of(blurred(ink, blur), ground)) {
   refit(scan);
+}
+
+void InkResponse::follow_focus(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan) {
+  // Marks miss by more than the most, whatever the blur, and so have no say.
+  constexpr int kCellsAcross = 64, kWindow = 3, kMostMiss = 40;
+  constexpr double kClearlyBetter = 0.85;
+  const int cell = std::max(1, scan.cols / kCellsAcross);
+  const cv::Size cells(scan.cols / cell, std::max(1, scan.rows / cell));
+  const auto misfit_of = [&](const cv::Mat& bins) {
+    cv::Mat miss;
+    cv::absdiff(looked_up(bins, [&](int bin) { return median_[bin]; }), scan, miss);
+    cv::Mat(cv::min(miss, kMostMiss)).convertTo(miss, CV_32F);
+    cv::resize(miss(cv::Rect({}, cells * cell)), miss, cells, 0, 0, cv::INTER_AREA);
+    cv::blur(miss, miss, {kWindow, kWindow});
+    return miss;
+  };
+  cv::Mat least = kClearlyBetter * misfit_of(bins_);
+  for (const double wider : {1.4, 2.0, 2.8}) {
+    const cv::Mat amounts = blurred(ink, wider * blur_);
+    for (const double gain : {1.0, 1.3}) {
+      const cv::Mat bins = bins_of(amounts, ground, gain), misfit = misfit_of(bins);
+      cv::Mat better;
+      cv::resize(misfit < least, better, scan.size(), 0, 0, cv::INTER_NEAREST);
+      bins.copyTo(bins_, better);
+      least = cv::min(least, misfit);
+    }
+  }
 }
 
 void InkResponse::refit(const cv::Mat& scan, const cv::Mat& marks) {
@@ -65,6 +102,8 @@ InkResponse InkResponse::fit(const cv::Mat& ink, const cv::Mat& ground, const cv
     if (next.misfit_ >= best.misfit_) break;
     best = std::move(next);
   }
+  best.follow_focus(ink, ground, scan);
+  best.refit(scan);
   return best;
 }
 

@@ -44,6 +44,7 @@ class Comparison {
     // Large marks would pass for the noise of a small tinted cell.
     constexpr double kLargeArea = 60;
     response_.refit(scan_, grown(parts_holding(likely(), darker_by(4, 30), kLargeArea * scale * scale), 4 * scale));
+    beyond_doubt_ = scan_ < response_.level() - doubt_beside_print();
   }
 
   cv::Mat unexplained(const cv::Mat& overflow) const {
@@ -52,22 +53,31 @@ class Comparison {
     // Print that is merely bolder or a pixel off starts no mark, but a mark may run into it.
     const cv::Mat starts =
         parts_holding(dark & ~grown(ink_ > kSolidInk, scale_), darker_by(4.5, 22), kAreaOfDot * scale_ * scale_);
-    return parts_holding(dark & grown(starts, kReachIntoPrint * scale_), starts, 1) | (dark & overflow) | faint();
+    const cv::Mat marks = parts_holding(dark & grown(starts, kReachIntoPrint * scale_), starts, 1);
+    // Print cuts a stroke into pieces, of which any clear one speaks for all.
+    const cv::Mat clear = parts_holding(grown(marks, 2 * scale_), starts & beyond_doubt_, kAreaOfDot * scale_ * scale_);
+    return (marks & clear) | (dark & overflow) | faint();
   }
 
-  // Draws each stroke to about half of its height, which undoes the blur. One that is as dark as thin print is made
-  // dark enough to count as ink, but only a black one hides the print under it.
+  // Draws each stroke to about half of its height. One that is as dark as thin print is made just dark enough to count
+  // as ink, and darker along its ridge, so that letters which the blur has joined can still be told apart.
   void draw(const cv::Mat& where, cv::Mat1b& page) const {
-    constexpr double kEdgeFrom = 0.2, kEdgeTo = 0.5, kInk = 0.72, kBlack = 0.9;
+    constexpr double kEdgeFrom = 0.25, kEdgeTo = 0.4, kSharpRidge = 0.25, kInk = 0.55, kRidge = 0.3, kBlack = 0.9;
     constexpr int kThinPrint = 64;
     const double print = std::clamp(response_.darkening(kThinPrint), 20.0, 60.0);
     const cv::Mat1b excess = cv::Mat(response_.level() - scan_), peak = grown(excess, 2 * scale_);
+    cv::Mat1b around;
+    cv::GaussianBlur(excess, around, {}, 2 * scale_);
+    const auto share = [](double part, double whole) { return std::clamp(part / whole, 0.0, 1.0); };
     std::vector<cv::Point> points;
     cv::findNonZero(where, points);
     for (const cv::Point& point : points) {
-      const double height = peak(point);
-      const double cover = std::clamp((excess(point) / height - kEdgeFrom) / (kEdgeTo - kEdgeFrom), 0.0, 1.0);
-      const double depth = std::max(std::min(height / print, kInk), std::min(1.15 * height / kFlatPaper, kBlack));
+      const double height = peak(point), here = excess(point);
+      const double cover = share(here / height - kEdgeFrom, kEdgeTo - kEdgeFrom);
+      const double ridge = share(here - around(point), kSharpRidge * height);
+      const double strengthened =
+          std::min(height / print, kInk) + kRidge * ridge * share(height - kInk * print, (1 - kInk) * print);
+      const double depth = std::max(strengthened, std::min(1.15 * here / kFlatPaper, kBlack));
       page(point) = cv::saturate_cast<uint8_t>(page(point) * (1 - cover * depth));
     }
   }
@@ -103,11 +113,25 @@ class Comparison {
   cv::Mat possible() const { return grown(darker_by(0, 9), 2 * scale_); }
 
  private:
+  // No blur fits a sharpened photo well, nor print that is a pixel or two off. So beside print, a mark must exceed
+  // several times the usual miss nearby.
+  cv::Mat doubt_beside_print() const {
+    constexpr double kFringe = 5, kWindow = 70, kMostMiss = 30, kTimes = 6;
+    const cv::Mat fringe = grown(ink_ > kSolidInk / 2, kFringe * scale_);
+    const cv::Size window(cvRound(kWindow * scale_) | 1, cvRound(kWindow * scale_) | 1);
+    cv::Mat miss, share, doubt;
+    cv::absdiff(scan_, response_.level(), miss);
+    cv::boxFilter(cv::min(miss, kMostMiss) & fringe, miss, CV_32F, window);
+    cv::boxFilter(fringe, share, CV_32F, window);
+    cv::divide(miss, share + 1, doubt, 255 * kTimes, CV_8U);
+    return doubt & fringe;
+  }
+
   cv::Mat darker_by(double deviations, double levels) const { return scan_ < response_.level(deviations, levels); }
   // On open paper and a quiet scan, a stroke of hard pencil can be told though it is paler than any other mark.
   cv::Mat faint() const {
     constexpr double kAreaOfStroke = 6;
-    return parts_holding(open_ & darker_by(3, 5), darker_by(6, 10), kAreaOfStroke * scale_ * scale_);
+    return parts_holding(open_ & darker_by(3, 5), darker_by(6, 10) & beyond_doubt_, kAreaOfStroke * scale_ * scale_);
   }
   // On a speckled ground, the deviation is so large that not even black would be likely by it alone.
   cv::Mat likely() const { return darker_by(2, 9) | (darker_by(0, 9) & (scan_ < 0.4 * response_.level())); }
@@ -115,6 +139,7 @@ class Comparison {
   double scale_;
   cv::Mat scan_, ink_, open_;
   InkResponse response_;
+  cv::Mat beyond_doubt_;  // 255 where the scan is darker than print that merely fits badly would make it
 };
 
 }  // namespace

@@ -107,6 +107,45 @@ TEST_CASE("alignment: a photo of curled paper in a hard shadow") {
   CHECK(median_error(found, photo) > 2);
 }
 
+// The most that `error`, the displacement of each place, differs between the ends of a stroke of 2.5 mm.
+double worst_bending(const std::function<cv::Point2d(cv::Point2d)>& error) {
+  double worst = 0;
+  for (int y = 100; y < 2080; y += 10) {
+    for (int x = 100; x < 1580; x += 10) {
+      const cv::Point2d start(x, y);
+      for (const cv::Point2d stroke : {cv::Point2d(20, 0), cv::Point2d(0, 20)})
+        worst = std::max(worst, cv::norm(error(start + stroke) - error(start)));
+    }
+  }
+  return worst;
+}
+
+TEST_CASE("alignment: following the curl does not bend writing, even where that mimics the print") {
+  cv::RNG random(10);
+  cv::Mat page = scribble_on(drawn().blank, random);
+  // Patches of the print are traced again 6 px off, each in another direction, to lure the warp.
+  for (int i = 0; i < 30; ++i) {
+    const cv::Rect patch(random.uniform(100, 1500), random.uniform(100, 2000), 60, 40);
+    page(patch) = cv::min(page(patch), drawn().blank(patch + cv::Point(i % 2 == 0 ? 6 : -6, i % 4 < 2 ? 6 : -6)));
+  }
+  const Scan scan = scan_of(page, 200, {{{"curl", 3}, {"rotation", 2}, {"noise", 15}, {"blur", 0.1}}, 1});
+  const Alignment found = accepted(scan.pixels), flat = accepted(scan.pixels, Warp::kHomography);
+  const auto bending_of = [&](const Alignment& alignment) {
+    return worst_bending([&](cv::Point2d place) { return scan.to_page(alignment.locate(place)) - place; });
+  };
+  CHECK(median_error(found, scan) < 0.3);
+  CHECK(median_error(flat, scan) > 2);
+  CHECK(bending_of(found) < 0.8);
+  CHECK(bending_of(found) < bending_of(flat) / 2);
+}
+
+TEST_CASE("alignment: the curl is too stiff to follow a piece that has been moved") {
+  cv::Mat page = drawn().blank.clone();
+  const cv::Rect torn(600, 900, 500, 400);
+  drawn().blank(torn + cv::Point(14, 14)).copyTo(page(torn));
+  refused(page, "near the middle");
+}
+
 TEST_CASE("alignment: following the curl leaves a flat scan as it is, and threads change no byte") {
   cv::RNG random(5);
   const cv::Mat scan = degrade_heavily(scan_of(scribble_on(drawn().blank, random), {}, random).pixels, random);

@@ -136,6 +136,61 @@ TEST_CASE("form: a solid stamp and highlighter keep their grey, but a shadow as 
   CHECK(cv::mean(result(cv::Rect(770, 1780, 60, 60)))[0] > 250);
 }
 
+int added_to_blank(const cv::Mat& result) { return cv::countNonZero(own_page().blank - result > 50); }
+
+TEST_CASE("form: print that is out of focus at one side is not drawn again, but a stroke through it is") {
+  const auto photo_of = [](const cv::Mat& page) {
+    cv::Mat photo = page.clone();
+    for (int x = 0; x < 500; x += 20) {
+      const cv::Rect strip(x, 0, 20, page.rows);
+      cv::GaussianBlur(page(strip), photo(strip), {}, 2.6 - x / 250.0);
+    }
+    return photo;
+  };
+  cv::Mat page = own_page().blank.clone();
+  CHECK(added_to_blank(restored_from_quiet_scan(photo_of(page))) < 20);
+  const cv::Rect stroke(100, 2000, 120, 3);
+  page(stroke) = cv::min(page(stroke), 60);
+  CHECK(cv::countNonZero(restored_from_quiet_scan(photo_of(page))(stroke) < 128) > 0.95 * stroke.area());
+}
+
+TEST_CASE("form: the table beside a sheet is left out, but not ink at its edge or in a shadow along it") {
+  cv::Mat page = own_page().blank.clone();
+  const cv::Rect to_the_edge(0, 1800, 70, 3), in_shade(1675, 600, 3, 20), ruled(40, 300, 3, 500);
+  for (const cv::Rect& stroke : {to_the_edge, in_shade, ruled}) page(stroke) = 40;
+  cv::Mat shade = page.colRange(1660, 1700);
+  shade *= 0.6;
+  cv::Mat table(page.size(), CV_8U, cv::Scalar(0)), unseen = table.clone();
+  cv::fillConvexPoly(table, std::vector<cv::Point>{{0, 0}, {1699, 0}, {1699, 8}, {0, 45}}, 255);
+  cv::fillConvexPoly(table, std::vector<cv::Point>{{0, 0}, {30, 0}, {5, 2199}, {0, 2199}}, 255);
+  unseen(cv::Rect(0, 0, 900, 12)) = 255;
+  for (const int level : {10, 150}) {
+    CAPTURE(level);
+    cv::Mat(level + random_pixels(page.size(), CV_8U, 1) / 10).copyTo(page, table);
+    cv::Mat scan = degrade(page, 200, {{{"noise", 4}, {"blur", 0.08}}, 1});
+    scan.setTo(250, unseen);
+    const AlignedForm form{scan, own_page().blank, own_page().mask, 200, unseen};
+    const cv::Mat result = form_job(form, {kPublished}).finish(own_page().blank);
+    CHECK(cv::countNonZero(table & (result < 200)) < 20);
+    for (const cv::Rect& stroke : {to_the_edge & cv::Rect(14, 0, 99, 2200), in_shade, ruled})
+      CHECK(cv::countNonZero(result(stroke) < 128) == stroke.area());
+  }
+}
+
+TEST_CASE("form: light that falls off steeply towards the border is no mark") {
+  cv::Mat page = own_page().blank.clone();
+  for (int x = 0; x < 60; ++x) page.col(x) *= 0.5 + x / 120.0;
+  CHECK(cv::countNonZero(restored_from_quiet_scan(page).colRange(0, 60) < 235) == 0);
+}
+
+TEST_CASE("form: strokes that a blur has joined keep a lighter gap between them") {
+  cv::Mat page = own_page().blank.clone();
+  for (const int y : {1800, 1806}) page(cv::Rect(200, y, 300, 2)) = 0;
+  const cv::Mat result = restored(degrade(page, 200, {{{"noise", 4}, {"blur", 0.2}}, 1}), page, {kPublished});
+  const auto level_at = [&](int y) { return cv::mean(result(cv::Rect(220, y, 260, 2)))[0]; };
+  CHECK(level_at(1803) > std::max(level_at(1800), level_at(1806)) + 30);
+}
+
 TEST_CASE("form: print is not put back over a label, but is where it has only faded") {
   cv::Mat page = own_page().blank.clone();
   const cv::Rect on_text(870, 1975, 600, 110), on_bar(1100, 90, 340, 70), faded(80, 1975, 600, 110);

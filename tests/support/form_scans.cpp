@@ -5,6 +5,8 @@
 
 #include "data/alignment/ink_map.h"
 
+#include "data/forms/synthesis/pose.h"
+
 namespace inkmend {
 namespace {
 
@@ -104,6 +106,11 @@ Scan scan_of(const cv::Mat& page, const Camera& camera, cv::RNG& random) {
              camera.zoom < 1 ? cv::INTER_AREA : cv::INTER_CUBIC);
   return {pixels, page.size(),
           [=, unzoom = resizing(pixels.size(), page.size())](cv::Point2d p) { return unbend(project(unzoom, p)); }};
+}
+
+Scan scan_of(const cv::Mat& page, double dpi, const Degradation& degradation) {
+  return {degrade(page, dpi, degradation), page.size(),
+          [pose = Pose(page.size(), dpi, degradation)](cv::Point2d place) { return pose.to_page(place); }};
 }
 
 cv::Mat degrade_heavily(const cv::Mat& scan, cv::RNG& random) {

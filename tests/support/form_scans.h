@@ -4,6 +4,7 @@
 #include <opencv2/core.hpp>
 
 #include "data/alignment/aligner.h"
+#include "data/forms/synthesis/chain.h"
 
 namespace inkmend {
 
@@ -28,6 +29,9 @@ struct Scan {
 
 // Shifted, turned by a few degrees and scaled, as well as what `camera` says.
 Scan scan_of(const cv::Mat& page, const Camera& camera, cv::RNG& random);
+
+// By the degradation chain.
+Scan scan_of(const cv::Mat& page, double dpi, const Degradation& degradation);
 
 // Resampling to about a third, noise, low contrast, blur and sometimes a threshold.
 cv::Mat degrade_heavily(const cv::Mat& scan, cv::RNG& random);
