@@ -1,9 +1,9 @@
 #include "experiments/added_measures.h"
 
-#include <charconv>
 #include <opencv2/imgproc.hpp>
 
 #include "data/transcript.h"
+#include "experiments/config/reader.h"
 #include "experiments/progress.h"
 #include "experiments/results.h"
 #include "experiments/training/fingerprint.h"
@@ -38,14 +38,6 @@ std::optional<double> distance_by(const Network& network, const Submission& page
     return std::span(image.ptr<float>(), image.total() * image.channels());
   };
   return network({a.rows, a.cols, a.channels(), values(a), values(b)});
-}
-
-std::optional<double> finite_number_in(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value)) return {};
-  return value;
 }
 
 void require_free_name(const std::string& name) {
@@ -99,7 +91,7 @@ void AddedMeasures::add_command(const std::string& name, const OutsideMeasure& m
     std::vector<std::optional<double>> values;
     for (int i = 0; i < count; ++i) {
       const std::string text = collapse_spaces(outputs[i]);
-      if (values.emplace_back(finite_number_in(text))) continue;
+      if (values.emplace_back(real_in(text))) continue;
       runner.fail_on(names[i], fmt::format("printed \"{:.200}\", and must print one finite number alone", text));
     }
     return values;

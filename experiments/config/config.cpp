@@ -221,14 +221,17 @@ std::vector<std::pair<std::string, ConfigEntry>> entries_of(Config config) {
 
 std::string to_yaml(const Config& config) { return emit_entries(entries_of(config)); }
 
+bool is_scoring_key(std::string_view key) {
+  return key.starts_with("measures.") || key == "ocr.command" || key == "ocr.folder" || key == "ocr.seconds";
+}
+
 std::vector<std::string> differences(const Config& was, const Config& now) {
   const auto old_entries = entries_of(was);
   const ConfigEntries before(old_entries.begin(), old_entries.end());
   std::vector<std::string> found;
   // A key on one side only comes with another model.name or data.kind, which is reported.
   for (const auto& [key, entry] : entries_of(now)) {
-    if (key.starts_with("measures.") || key == "ocr.command" || key == "ocr.seconds") continue;
-    if (!entry.is_path && before.contains(key) && before.at(key).text != entry.text) {
+    if (!is_scoring_key(key) && !entry.is_path && before.contains(key) && before.at(key).text != entry.text) {
       found.push_back(fmt::format("{} (was {}, now {})", key, before.at(key).text, entry.text));
     }
   }

@@ -65,8 +65,11 @@ std::vector<std::pair<std::string, ConfigEntry>> entries_of(Config config);
 // The same as YAML. Reading the text gives the same config.
 std::string to_yaml(const Config& config);
 
+// Whether it is of the added measures or the OCR command, by which a finished run can be scored again.
+bool is_scoring_key(std::string_view key);
+
 // "train.lr (was 0.001, now 0.002)" for each key that differs. Paths are left out: their content is what matters.
-// So are the added measures and the OCR command, by which a finished run can be scored again.
+// So are scoring keys.
 std::vector<std::string> differences(const Config& was, const Config& now);
 
 }  // namespace inkmend

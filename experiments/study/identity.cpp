@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "data/page_folder.h"
+#include "experiments/added_measures.h"
 #include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
 #include "nn/model.h"
@@ -47,10 +48,17 @@ std::string Identities::of_dataset(const Config& config) {
   return fmt::format("{}-{}{}", config.data.kind, hash, in_colour ? "-colour" : "");
 }
 
-std::string Identities::of_run(const Config& config) {
+std::string Identities::of_training(const Config& config) {
   const bool trained = signature_of(config.model).trained;
-  const auto counts = [&](const std::string& key) { return key != "seed" && (trained || !key.starts_with("train.")); };
+  const auto counts = [&](const std::string& key) {
+    return key != "seed" && !is_scoring_key(key) && (trained || !key.starts_with("train."));
+  };
   return fmt::format("{}-{}", config.model.name, hash_of(config, counts));
+}
+
+std::string Identities::of_scoring(const Config& config) {
+  const std::string hash = scoring_identity(config.measures, config.ocr);
+  return hash.empty() ? "" : "+" + hash.substr(0, kHashDigits);
 }
 
 std::string Identities::hash_of(const Config& config, const std::function<bool(const std::string& key)>& counts) {

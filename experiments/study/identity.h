@@ -8,8 +8,9 @@ namespace inkmend {
 // their content, so moving them keeps it and editing them does not.
 class Identities {
  public:
-  std::string of_dataset(const Config& config);  // "form-0123456789ab"
-  std::string of_run(const Config& config);      // "hybrid-0123456789ab", whatever the seed
+  std::string of_dataset(const Config& config);         // "form-0123456789ab"
+  std::string of_training(const Config& config);        // "hybrid-0123456789ab", whatever the seed and the scoring keys
+  static std::string of_scoring(const Config& config);  // "+0123456789ab", or nothing without such keys
 
  private:
   std::string hash_of(const Config& config, const std::function<bool(const std::string& key)>& counts);

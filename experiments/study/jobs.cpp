@@ -5,6 +5,26 @@
 #include "nn/model.h"
 
 namespace inkmend {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A run that differs from another only in how it is scored starts from that one's checkpoint.
+void adopt_training(const PlannedRun& run) {
+  if (fs::exists(run.folder / kCheckpointName) || !fs::exists(run.folder.parent_path())) return;
+  for (const fs::directory_entry& other : fs::directory_iterator(run.folder.parent_path())) {
+    const std::string name = other.path().filename().string();
+    if (name.substr(0, name.find('+')) != run.training || !fs::exists(other.path() / kCheckpointName)) continue;
+    for (const char* file : {kRecordName, kCheckpointName}) {
+      write_file_by_path(run.folder / file, [&](const fs::path& aside) {
+        fs::copy_file(other.path() / file, aside, fs::copy_options::overwrite_existing);
+      });
+    }
+    return;
+  }
+}
+
+}  // namespace
 
 std::vector<CommandLine> prepare_job(const StudyPlan& plan, const PlannedRun& run,
                                      const CommandLine& device_arguments) {
@@ -17,10 +37,11 @@ std::vector<CommandLine> prepare_job(const StudyPlan& plan, const PlannedRun& ru
   }
   write_file(run.job_file(".yaml"), to_yaml(config));
   write_file(run.job_file(".log"), "");
-  std::filesystem::remove(run.job_file(".failed"));
+  fs::remove(run.job_file(".failed"));
 
   std::vector<CommandLine> commands;
   if (!run_is_finished(run.folder, true)) {
+    adopt_training(run);
     commands.push_back({plan.program, "train", run.job_file(".yaml"), "--out", run.folder, "--keep-pages", "--cache",
                         plan.store / "data"});
   }

@@ -64,12 +64,13 @@ StudyPlan plan_study(Study study, const fs::path& store) {
   if (!plan.study.gallery.empty()) plan.gallery = list_pages(plan.study.gallery);
   Identities identities;
   std::set<std::string> datasets;
-  std::vector<std::string> names;
+  std::vector<std::string> names, scorings;
   for (Variant& variant : plan.study.variants) {
     Config& config = variant.config;
     const std::string& dataset = *datasets.insert(identities.of_dataset(config)).first;
     if (config.data.file.empty()) config.data.file = plan.store / "data" / (dataset + ".h5");
-    names.push_back(identities.of_run(config));
+    names.push_back(identities.of_training(config));
+    scorings.push_back(Identities::of_scoring(config));
   }
   plan.datasets = datasets.size();
 
@@ -78,11 +79,12 @@ StudyPlan plan_study(Study study, const fs::path& store) {
   for (const uint64_t seed : plan.study.seeds) {
     for (size_t variant = 0; variant < names.size(); ++variant) {
       const bool trained = signature_of(plan.study.variants[variant].config.model).trained;
-      const std::string name = names[variant] + (trained ? fmt::format("-seed{}", seed) : "");
+      const std::string training = names[variant] + (trained ? fmt::format("-seed{}", seed) : "");
+      const std::string name = training + scorings[variant];
       const auto [known, is_new] = run_named.try_emplace(name, plan.runs.size());
       plan.run_of[variant].push_back(known->second);
       if (!is_new) continue;
-      plan.runs.push_back({variant, seed, plan.store / "runs" / name, plan.store / "jobs" / name,
+      plan.runs.push_back({variant, seed, training, plan.store / "runs" / name, plan.store / "jobs" / name,
                            !plan.gallery.empty() && seed == plan.study.seeds[0]});
     }
   }

@@ -7,6 +7,7 @@ namespace inkmend {
 struct PlannedRun {
   size_t variant;  // the first that needs it
   uint64_t seed;
+  std::string training;  // the name that it shares with runs that differ only in their scoring keys
   std::filesystem::path folder;
   std::filesystem::path job;  // with .yaml its config, with .log what it said, with .failed the sign that it failed
   bool restores_gallery = false;

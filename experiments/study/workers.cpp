@@ -63,7 +63,8 @@ class Queue {
 
  private:
   void carry_out(const PlannedRun& run, const WorkerEnvironment& environment) const {
-    FileLock lock(run.job_file(".lock"));  // another study with this store may be at the same run
+    // Another worker, or another study with this store, may be at the same training.
+    FileLock lock(run.job.parent_path() / ("." + run.training + ".lock"));
     while (!lock.try_lock()) {
       if (StopSignals::received() != 0) return;
       std::this_thread::sleep_for(std::chrono::duration<double>(kPollSeconds));

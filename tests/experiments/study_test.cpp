@@ -83,6 +83,19 @@ TEST_CASE("study: after a new seed or variant it does only what is missing, also
   CHECK(after.size() == 1);
 }
 
+TEST_CASE("study: a new measure scores the runs again, and trains none") {
+  const ScratchFolder out;
+  fs::copy(finished_smoke(), out.path(), fs::copy_options::recursive);
+  run_ok(smoke(out.path()) + Arguments{"seeds=[1]", "measures.size.command=[stat, -c, '%s', '{image}']"});
+  check_mentions(content_of(out / "tables/scores.md"), {"size"});
+  int resumed = 0;
+  for (const fs::directory_entry& file : fs::directory_iterator(out / "jobs")) {
+    if (count_of(file.path().filename(), "+") > 0)
+      resumed += count_of(content_of(file), "Resuming after step 160 of 160");
+  }
+  CHECK(resumed == 2);
+}
+
 TEST_CASE("study: a failed run is shown as failed, and does not stop the rest") {
   const ScratchFolder folder;
   const Arguments study{"study", write_study(folder, "variants: {wild: {train.lr: 1e37}, tame: }\n"), "--out",
