@@ -13,7 +13,7 @@ struct RunOutcome {
   uint64_t seed = 0;
   RunState state = RunState::kMissing;
   // Equal runs share one: so do all seeds of a method that is not trained. Once finished, it holds restored/NAME.png
-  // for each test page, and gallery/STEM.png for the study's gallery if this is the first seed.
+  // for each test page, and gallery/NAME.png for the study's gallery if this is the first seed.
   std::filesystem::path folder{};
   std::string failure{};  // the run's last words
 

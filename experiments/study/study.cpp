@@ -132,6 +132,35 @@ void read_seeds(const ConfigEntries& own, Study& study) {
   for (Variant& variant : study.variants) variant.config.trainer.seed = study.seeds[0];
 }
 
+std::vector<std::string> names_of(const MeasureSettings& added) {
+  std::vector<std::string> names;
+  if (!added.lpips.empty()) names.emplace_back("lpips");
+  if (!added.dists.empty()) names.emplace_back("dists");
+  for (const auto& outside : added.outside) names.push_back(outside.first);
+  return names;
+}
+
+// A measure that a config adds is shown, whether or not the study lists it.
+void read_measures(const ConfigEntries& own, Study& study) {
+  std::vector<std::string>& shown = study.measures;
+  ConfigReader(own).read("measures", shown);
+  if (shown.empty()) return;
+  std::set<std::string> known;
+  for (const Measure& measure : kMeasures) known.emplace(measure.name);
+  for (const TextMeasure& measure : kTextMeasures) known.emplace(measure.name);
+  for (const DigitMeasure& measure : kDigitMeasures) known.emplace(measure.name);
+  for (const Variant& variant : study.variants) {
+    for (const std::string& name : names_of(variant.config.measures)) {
+      known.insert(name);
+      if (std::find(shown.begin(), shown.end(), name) == shown.end()) shown.push_back(name);
+    }
+  }
+  for (const std::string& name : shown) {
+    if (known.contains(name)) continue;
+    fail("{}: no variant has the measure {}; there are {}", own.at("measures").origin, name, fmt::join(known, ", "));
+  }
+}
+
 // A grid from the command line may lack the variants that the file's figures are for.
 void read_paper_figures(const StudyFile& file, bool grid_is_replaced, Study& study) {
   for (const auto& by_variant : file.paper) {
@@ -171,12 +200,12 @@ Study load_study(const fs::path& path, std::span<const std::string> overrides, b
 
   ConfigReader own(file.own);
   own.read("title", study.title);
-  own.read("measures", study.measures);
   own.read("gallery", study.gallery);
   if (const auto reference = file.own.find("compare_to"); reference != file.own.end()) {
     study.reference = variant_named(study, reference->second.text, reference->second.origin);
   }
   read_seeds(file.own, study);
+  read_measures(file.own, study);
   const auto is_of_grid = [](const std::string& setting) { return setting.starts_with("grid."); };
   read_paper_figures(file, std::any_of(overrides.begin(), overrides.end(), is_of_grid), study);
   return study;

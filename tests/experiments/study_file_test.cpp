@@ -104,6 +104,7 @@ TEST_CASE("study file: each mistake is refused by its name before any run") {
       {"grid: {train.lr: [1, 1]}\n", {"train.lr=1", "twice"}},
       {"grid: {train.patch: [32, 33]}\n", {"train.patch=33", "multiple of 2"}},
       {"grid: {seed: [1, 2]}\n", {"seeds=[1,2,3]"}},
+      {"measures: [psrn]\n", {"psrn", "psnr"}},
       {"seeds: 3\n", {"seeds", "list"}},
       {"seeds: [1, 1]\n", {"twice"}},
       {"variants: {a: }\ncompare_to: A\n", {"no variant \"A\"", "\"a\""}},
