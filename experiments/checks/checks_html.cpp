@@ -79,7 +79,7 @@ std::string alignment_html(const std::vector<AlignmentChecks>& all) {
 }
 
 // "component 1 (52%): +noise −mean …", with the statistics that weigh most in it.
-Axis axis_of(const DenseRegion& region, int component) {
+PlotAxis axis_of(const DenseRegion& region, int component) {
   std::string label = fmt::format("component {} ({:.0f}%):", component + 1, 100 * region.explained(component));
   for (int j = 0; j < std::ssize(kPageStatistics); ++j) {
     const double loading = region.loading(component, j);

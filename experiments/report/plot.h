@@ -15,7 +15,7 @@ enum class Scale {
   kCategories,  // evenly spaced: the coordinate i stands for categories[i]. On the y axis they read downwards.
 };
 
-struct Axis {
+struct PlotAxis {
   std::string label;
   Scale scale = Scale::kLinear;
   std::vector<std::string> categories{};
@@ -53,7 +53,7 @@ struct Level {
 
 struct Plot {
   std::string title{};
-  Axis x, y;
+  PlotAxis x, y;
   std::vector<Series> series{};
   std::vector<Level> levels{};
 };

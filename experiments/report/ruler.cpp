@@ -41,7 +41,7 @@ std::string tick_label(double value, double largest) {
 
 }  // namespace
 
-Ruler::Ruler(const Axis& axis, std::span<const double> values) : axis_(axis) {
+Ruler::Ruler(const PlotAxis& axis, std::span<const double> values) : axis_(axis) {
   if (axis.scale == Scale::kCategories) {
     low_ = -0.5;
     high_ = static_cast<double>(std::max<size_t>(1, axis.categories.size())) - 0.5;

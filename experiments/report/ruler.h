@@ -14,7 +14,7 @@ struct Tick {
 class Ruler {
  public:
   // Spans those of the values that it can show.
-  Ruler(const Axis& axis, std::span<const double> values);
+  Ruler(const PlotAxis& axis, std::span<const double> values);
 
   bool can_show(double value) const { return std::isfinite(value) && (axis_.scale != Scale::kLog || value > 0); }
   // 0 at the low end and 1 at the high one.
@@ -24,7 +24,7 @@ class Ruler {
  private:
   double stretched(double value) const;
 
-  const Axis& axis_;
+  const PlotAxis& axis_;
   double low_ = HUGE_VAL, high_ = -HUGE_VAL;  // stretched
 };
 

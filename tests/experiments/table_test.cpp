@@ -62,7 +62,7 @@ TEST_CASE("plot: every mark on every scale has finite coordinates, whatever the 
   for (const Scale scale : {Scale::kLinear, Scale::kCount, Scale::kLog, Scale::kCategories}) {
     for (const Mark mark : {Mark::kLine, Mark::kDottedLine, Mark::kSteps, Mark::kDots, Mark::kBars}) {
       for (const std::vector<PlotPoint>& points : {awkward, {}, {{5, 5}}}) {
-        const Axis axis{"\x01<", scale, {"a", "b", "c", "d"}};
+        const PlotAxis axis{"\x01<", scale, {"a", "b", "c", "d"}};
         const std::string svg = to_svg({"&", axis, axis, {{"\xE9", points, mark}}, {{"level", 0}}});
         CHECK(count_of(svg, "nan") + count_of(svg, "inf") + count_of(svg, "\x01") + count_of(svg, "\xE9") == 0);
       }

@@ -42,13 +42,13 @@ std::vector<GridValue> swept_values(const Analysis& analysis, size_t key) {
 }
 
 // Values such as 0, 0.01, 0.1 and 1 suit neither a linear axis nor a logarithmic one.
-Axis sweep_axis(std::span<const GridValue> values) {
+PlotAxis sweep_axis(std::span<const GridValue> values) {
   const double least = *values.front().number, most = *values.back().number;
   if (values.size() > kEvenlySpacedValues && least > 0 && most > 50 * least) return {values[0].key, Scale::kLog};
   if (values.size() > kEvenlySpacedValues && *values[values.size() / 2].number - least > (most - least) / 5) {
     return {values[0].key};
   }
-  Axis axis{values[0].key + " (values evenly spaced)", Scale::kCategories};
+  PlotAxis axis{values[0].key + " (values evenly spaced)", Scale::kCategories};
   for (const GridValue& value : values) axis.categories.push_back(value.text);
   return axis;
 }
