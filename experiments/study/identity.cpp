@@ -43,7 +43,10 @@ void add_folder(const fs::path& folder, Hash& hash) {
 }  // namespace
 
 std::string Identities::of_dataset(const Config& config) {
-  std::string hash = hash_of(config, [](const std::string& key) { return key.starts_with("data."); });
+  const auto shapes_the_file = [](const std::string& key) {
+    return key.starts_with("data.") && key != "data.even_light";
+  };
+  const std::string hash = hash_of(config, shapes_the_file);
   const bool in_colour = config.data.kind == "manuscript" && signature_of(config.model).input_channels == 3;
   return fmt::format("{}-{}{}", config.data.kind, hash, in_colour ? "-colour" : "");
 }

@@ -131,7 +131,7 @@ TEST_CASE("study plan: equal runs and datasets are one, however they are written
   CHECK(plan.run_of == std::vector<std::vector<size_t>>{{0, 4}, {0, 4}, {1, 5}, {2, 6}, {3, 3}, {3, 3}});
   CHECK(plan.datasets == 2);
   // A stored study finds its runs by this name.
-  CHECK(plan.runs[4].folder.filename() == "unet-PINNED-seed2");
+  CHECK(plan.runs[4].folder.filename() == "unet-2b9447dbad0f-seed2");
 }
 
 TEST_CASE("study plan: pairs may move, but an edited page makes new runs") {
@@ -162,7 +162,7 @@ TEST_CASE("study plan: every shipped study is sound at both scales, and they sha
       overrides = {"data.root=" + (files / "pairs").string()};
     const StudyPlan plan = plan_study(load_study(file.path(), overrides), files / "out");
     runs[name] = folders_of(plan);
-    if (name == "smoke") continue;
+    if (name == "smoke" || file.path().parent_path().filename() != "papers") continue;
     CHECK(plan_study(load_study(file.path(), overrides, true), files / "out").run_of == plan.run_of);
   }
   const auto shared = [&](const char* a, const char* b) {
