@@ -20,3 +20,4 @@ train:
   lr: 1e-3
   warmup: 0.05
   ink_share: 0.75
+  betas: [0.9, 0.95]

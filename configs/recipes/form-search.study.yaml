@@ -13,6 +13,6 @@ variants:
   that, rate 1e-2, warm-up: {model.whole_page: false, test.exact_fusion: true}
   that, whole page:
   that, all patches on ink: {train.ink_share: 1}
-  even light, β2 0.95: {data.even_light: true, train.betas: [0.9, 0.95]}
-  the last, half batches:
+  whole page, even light, β2 0.95: {data.even_light: true, train.betas: [0.9, 0.95]}
+  that, half batches:
     {data.even_light: true, train: {betas: [0.9, 0.95], batch: 4, steps_per_epoch: 800, lr: 6e-3}}

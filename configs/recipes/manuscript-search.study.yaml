@@ -17,5 +17,7 @@ variants:
   that, one stage: {model.first_stage: 0}
   rate 3e-3, warm-up, β2 0.95: {train: {lr: 3e-3, warmup: 0.03, betas: [0.9, 0.95]}}
   rate 6e-3, warm-up, β2 0.95: {train: {lr: 6e-3, warmup: 0.03, betas: [0.9, 0.95]}}
-  the last, on ink, one stage:
+  that, on ink, one stage:
     {model.first_stage: 0, train: {lr: 6e-3, warmup: 0.03, betas: [0.9, 0.95], ink_share: 0.75}}
+  that, α 0.5:
+    {model: {first_stage: 0, alpha: 0.5}, train: {lr: 6e-3, warmup: 0.03, betas: [0.9, 0.95], ink_share: 0.75}}
