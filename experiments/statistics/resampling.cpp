@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <opencv2/core.hpp>
 
 namespace inkmend {
@@ -53,16 +54,25 @@ std::optional<double> difference_of(std::span<const PairedPage> pages) {
   return difference_in(total);
 }
 
-std::optional<Interval> bootstrap_interval(std::span<const PairedPage> pages) {
-  if (pages.size() < 2 || !difference_of(pages)) return {};
+std::optional<Interval> bootstrap_interval(size_t pages, const PageStatistic& statistic) {
+  std::vector<size_t> drawn(pages);
+  std::iota(drawn.begin(), drawn.end(), 0);
+  if (pages < 2 || !statistic(drawn)) return {};
   cv::RNG random(kSeed);
-  std::vector<double> differences;
-  while (differences.size() < kResamples) {
-    PairedPage total;
-    for (size_t i = 0; i < pages.size(); ++i) total += pages[random.next() * pages.size() >> 32];
-    if (const std::optional<double> difference = difference_in(total)) differences.push_back(*difference);
+  std::vector<double> values;
+  while (values.size() < kResamples) {
+    for (size_t& page : drawn) page = random.next() * pages >> 32;
+    if (const std::optional<double> value = statistic(drawn)) values.push_back(*value);
   }
-  return Interval{quantile_of(differences, kSignificance / 2), quantile_of(differences, 1 - kSignificance / 2)};
+  return Interval{quantile_of(values, kSignificance / 2), quantile_of(values, 1 - kSignificance / 2)};
+}
+
+std::optional<Interval> bootstrap_interval(std::span<const PairedPage> pages) {
+  return bootstrap_interval(pages.size(), [&](std::span<const size_t> drawn) {
+    PairedPage total;
+    for (const size_t page : drawn) total += pages[page];
+    return difference_in(total);
+  });
 }
 
 std::optional<Interval> bootstrap_interval(std::span<const PageShare> pages) {

@@ -1,5 +1,7 @@
 // What other test pages of the same kind might have given. The draws are seeded, so equal pages give equal results.
 #pragma once
+#include <functional>
+
 #include "experiments/quantities.h"
 #include "experiments/statistics/intervals.h"
 
@@ -30,6 +32,9 @@ std::optional<double> difference_of(std::span<const PairedPage> pages);
 // The percentile bootstrap interval of that difference, or of one method's value. It takes two pages or more.
 std::optional<Interval> bootstrap_interval(std::span<const PairedPage> pages);
 std::optional<Interval> bootstrap_interval(std::span<const PageShare> pages);
+// That of any statistic of the pages whose numbers it is given. Draws for which it is empty are made again.
+using PageStatistic = std::function<std::optional<double>(std::span<const size_t> drawn)>;
+std::optional<Interval> bootstrap_interval(size_t pages, const PageStatistic& statistic);
 
 // How often the difference is as far from 0 when the methods change places on random pages. Unlike a bootstrap's, this
 // p-value holds for any number of pages. Up to 13, every exchange is tried.
