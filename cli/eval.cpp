@@ -2,8 +2,10 @@
 
 #include "cli/command.h"
 #include "cli/device_choice.h"
+#include "data/atomic_file.h"
 #include "experiments/config/config.h"
 #include "experiments/config/entries.h"
+#include "experiments/doubt/judgement.h"
 #include "experiments/file_scores.h"
 #include "experiments/progress.h"
 #include "experiments/results.h"
@@ -20,10 +22,12 @@ class Eval : public Command {
     return {"eval",
             "Score restored pages against clean ones",
             "inkmend eval restored scans/test/clean --json",
-            {{"RESTORED", &restored_, "A file, or a folder", "", true},
+            {{"RESTORED", &restored_, "A file, or a folder; or the values.json of restore, with records as CLEAN", "",
+              true},
              {"CLEAN", &clean_,
               "A file, a folder with the same names, or a set of forms (.h5). Without it, --text gives coverage"},
              {"--json", &json_, "Print one JSON object, with each page's scores too"},
+             {"--plot", &plot_, "For values.json: errors caught against fields reviewed", "SVG"},
              {.name = "--ink",
               .target = &ink_,
               .help = "How ink is told from paper; adaptive suits unevenly lit clean pages",
@@ -96,7 +100,17 @@ class Eval : public Command {
     fmt::print("{}", json_ ? to_json_text(pages) : to_plain_text(tabulate(pages)));
   }
 
+  void judge_confidence() const {
+    if (clean_.empty()) fail("{}: give the truth too: a folder of records, or a corrected copy", restored_);
+    if (!plot_.empty() && !plot_.ends_with(".svg")) fail("--plot is {}, but must end in .svg", plot_);
+    const std::vector<JudgedValue> values = judge_values(restored_, clean_);
+    fmt::print("{}", json_ ? to_json_text(values) : to_plain_text(tabulate(values)));
+    if (!plot_.empty()) write_file(plot_, plot_errors_caught(values));
+  }
+
   void run() override {
+    if (restored_.ends_with(".json")) return judge_confidence();
+    if (!plot_.empty()) fail("--plot is for the values.json of restore --values");
     if (clean_.empty()) return print_coverage();
     const ScoreSheet sheet = score();
     const std::vector<ScoreColumn> columns{{counted(std::ssize(sheet), "page"), &sheet}};
@@ -106,6 +120,7 @@ class Eval : public Command {
   std::string restored_, clean_, text_, degraded_, language_, ink_ = "global", lpips_, dists_, config_;
   DeviceChoice device_{"fp32"};
   std::optional<int> psm_, dpi_;
+  std::string plot_;
   bool json_ = false, otsu_ = false, fold_ = false;
 };
 

@@ -5,6 +5,7 @@ inkmend_layer(data
   decoder.cpp page_reader.cpp pdf_decoder.cpp pdf_images.cpp raster_decoder.cpp tiff_directories.cpp page_writer.cpp
   pdf_document.cpp forms/field_labels.cpp forms/fields_file.cpp forms/form.cpp forms/master_mask.cpp
   forms/packed_form.cpp forms/pdf_drawing.cpp forms/pdf_widgets.cpp forms/registration_form.cpp
+  searchable_pdf.cpp
   page_folder.cpp pair_matching.cpp pairs.cpp
   drawn_pages.cpp set_file.cpp texture.cpp
   forms/synthesis/chain.cpp forms/synthesis/filling.cpp forms/synthesis/form_file.cpp forms/synthesis/form_maker.cpp

@@ -17,4 +17,9 @@ std::vector<std::filesystem::path> list_page_files(const std::filesystem::path& 
 // The name of page `index` (from 0) of a file named `stem`: "scan", "scan-2", "scan-3" …
 std::string page_name(std::string_view stem, int index);
 
+// Where `restore` puts the uncertainty map of a page that it has written.
+inline std::filesystem::path uncertainty_map_of(std::filesystem::path page) {
+  return page.replace_extension(".uncertainty.png");
+}
+
 }  // namespace inkmend

@@ -9,6 +9,8 @@ inkmend_layer(experiments
   checks/real_coverage.cpp checks/set_survey.cpp checks/split_checks.cpp
   statistics/dense_region.cpp statistics/two_samples.cpp
   config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
+  doubt/confidence.cpp doubt/field_ink.cpp doubt/field_reader.cpp doubt/judgement.cpp doubt/ranking.cpp doubt/review.cpp
+  doubt/uncertainty.cpp doubt/values_file.cpp restoration/extras.cpp
   ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp
   ranks/shares.cpp ranks/watchdog.cpp
   report/csv.cpp report/plot_marks.cpp report/ruler.cpp report/text.cpp
@@ -34,6 +36,7 @@ set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_VERSION=\"${PROJECT_VERSION}\";INKMEND_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
 
 # These run once in a command, and optimising them would take longer than they ever run.
+set_source_files_properties(doubt/judgement.cpp doubt/values_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(results.cpp config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
   report/latex.cpp report/study/curve_figures.cpp report/study/gallery.cpp report/study/prose.cpp
   report/study/run_tables.cpp report/study/score_figures.cpp report/study/score_tables.cpp study/report.cpp

@@ -46,22 +46,23 @@ class Planner {
     }
   }
 
-  void refuse_conflicts(const char* written_by) const {
+  void refuse_conflicts(std::span<const Companion> kinds, const char* written_by) const {
     std::map<fs::path, const PlannedPage*> writers;
-    for (const PlannedPage& page : plan.pages) {
-      const auto [other, is_new] = writers.emplace(page.output, &page);
-      if (!is_new) {
-        fail("{} and {} would both be written to {}; rename one, or send them to different folders",
-             describe(*other->second), describe(page), page.output.string());
-      }
-      const std::optional<FileIdentity> replaced = identity_of(page.output);
-      if (replaced && inputs_.contains(*replaced)) {
-        fail("{} is an input, and would be replaced by an output; give --out a folder outside the inputs",
-             page.output.string());
-      }
-      if (fs::is_regular_file(page.output) && !was_written_by(page.output, written_by)) {
-        fail("{} would be replaced, but is not an earlier result of {}; move it, or give --out another folder",
-             page.output.string(), written_by);
+    for (const Companion& kind : kinds) {
+      for (const PlannedPage& page : plan.pages) {
+        const fs::path output = kind.path_of(page);
+        if (output.empty()) continue;
+        const auto [other, is_new] = writers.emplace(output, &page);
+        if (!is_new) {
+          fail("{} and {} would both be written to {}; rename one, or send them to different folders",
+               describe(*other->second), describe(page), output.string());
+        }
+        const std::optional<FileIdentity> replaced = identity_of(output);
+        if (replaced && inputs_.contains(*replaced)) {
+          fail("{} is an input, and would be replaced by an output; give --out a folder outside the inputs",
+               output.string());
+        }
+        if (fs::is_regular_file(output) && !kind.is_earlier_result(output)) refuse_to_replace(output, written_by);
       }
     }
   }
@@ -88,12 +89,20 @@ class Planner {
 
 }  // namespace
 
-OutputPlan plan_outputs(std::span<const fs::path> inputs, const fs::path& out, const char* written_by) {
+OutputPlan plan_outputs(std::span<const fs::path> inputs, const fs::path& out, const char* written_by,
+                        std::vector<Companion> companions) {
   if (fs::exists(out) && !fs::is_directory(out)) fail("{}: is a file; --out takes a folder", out.string());
   Planner planner;
   for (const fs::path& input : inputs) planner.add_input(input, out / "");
-  planner.refuse_conflicts(written_by);
+  companions.insert(companions.begin(), {[](const PlannedPage& page) { return page.output; },
+                                         [&](const fs::path& file) { return was_written_by(file, written_by); }});
+  planner.refuse_conflicts(companions, written_by);
   return planner.plan;
+}
+
+void refuse_to_replace(const fs::path& file, const char* written_by) {
+  fail("{} would be replaced, but is not an earlier result of {}; move it, or give --out another folder", file.string(),
+       written_by);
 }
 
 std::string describe(const PlannedPage& page) {

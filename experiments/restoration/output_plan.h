@@ -1,6 +1,7 @@
 // Which file each page of the inputs is written to.
 #pragma once
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,10 +22,18 @@ struct OutputPlan {
   std::vector<std::string> failures;  // a message for each input that cannot be opened
 };
 
+// A further output of some pages.
+struct Companion {
+  std::function<std::filesystem::path(const PlannedPage&)> path_of;  // empty for a page that has none
+  std::function<bool(const std::filesystem::path&)> is_earlier_result;
+};
+
 // A file gives OUT/STEM.png, then STEM-2.png …; a folder's files keep their subfolders. Writes nothing.
 // Throws if two pages would share an output, or an output would replace an input or any file but an earlier result.
 OutputPlan plan_outputs(std::span<const std::filesystem::path> inputs, const std::filesystem::path& out,
-                        const char* written_by = kRestoredBy);
+                        const char* written_by = kRestoredBy, std::vector<Companion> companions = {});
+
+[[noreturn]] void refuse_to_replace(const std::filesystem::path& file, const char* written_by);
 
 // "scan.tif", or "page 2 of scan.tif".
 std::string describe(const PlannedPage& page);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/core/utility.hpp>
 
+#include "experiments/doubt/uncertainty.h"
 #include "experiments/progress.h"
 #include "experiments/task_queue.h"
 
@@ -41,10 +42,17 @@ void restore_each(Restorer& restorer, size_t pages, const Stages& stages) {
     start(page + ahead);
     guard(page, [&] {
       PageJob job = next.get();
+      const cv::Mat shifted = stages.deliver_uncertainty ? restore_shifted(restorer, job.input) : cv::Mat();
       const cv::Mat output = restorer.restore(std::exchange(job.input, {}));
       if (output.total() * output.elemSize() * behind > kMaxBytesWaitingToBeDelivered) finishers.wait();
-      finishers.add([&, page, job, output] {
-        guard(page, [&] { stages.deliver(page, {job.finish ? job.finish(output) : output, job.dpi}); });
+      finishers.add([&, page, job, output, shifted] {
+        guard(page, [&] {
+          const auto finished = [&](const cv::Mat& raw) { return job.finish ? job.finish(raw) : raw; };
+          const cv::Mat restored = finished(output);
+          if (!shifted.empty())
+            stages.deliver_uncertainty(page, {uncertainty_of(restored, finished(shifted)), job.dpi});
+          stages.deliver(page, {restored, job.dpi});
+        });
       });
     });
     progress.advance();

@@ -19,6 +19,9 @@ struct Stages {
   std::function<void(size_t page, const Page& restored)> deliver;
   // Is told what a page has thrown, and the others go on. Without it, the error ends the work.
   std::function<void(size_t page, const std::string& error)> failed{};
+  // If there is one, the network sees each page twice, and this gets the uncertainty map before `deliver` gets the
+  // page.
+  std::function<void(size_t page, const Page& map)> deliver_uncertainty{};
 };
 
 // Pages this far apart never start at once.

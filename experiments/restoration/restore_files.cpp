@@ -4,8 +4,10 @@
 #include <optional>
 
 #include "data/alignment/aligner.h"
+#include "data/page_folder.h"
 #include "data/page_writer.h"
 #include "experiments/progress.h"
+#include "experiments/restoration/extras.h"
 #include "experiments/restoration/form_job.h"
 #include "experiments/restoration/page_source.h"
 #include "kernels/core/error.h"
@@ -28,34 +30,53 @@ void mention_unseen(const std::string& scan, const FormPage& page, const cv::Mat
 
 }  // namespace
 
-std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Restorer& restorer, const FormUse& use) {
+std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Restorer& restorer, const FormUse& use,
+                                       Extras* extras) {
+  const ExtrasChoice choice = extras ? extras->choice() : ExtrasChoice();
   const Signature signature = restorer.signature();
   std::optional<Aligner> aligner;
   if (use.form) aligner.emplace(*use.form);
   std::vector<PageSource> sources(pages_at_once(aligner.has_value()));
+  std::vector<std::pair<FilledPage, int>> to_read(pages.size());  // with the page of the form, from start to delivery
 
   const auto start = [&](size_t i) -> PageJob {
     const Page scan = sources[i % sources.size()].read(pages[i], colour_for_channels(signature.input_channels));
-    if (!aligner) return {scan.pixels, scan.dpi};
+    if (!aligner) return {scan.pixels, choice.dpi > 0 ? choice.dpi : scan.dpi};
     const Alignment found = aligner->align(scan.pixels);
     if (!found.refusal.empty()) fail("{}: {}", describe(pages[i]), found.refusal);
     const FormPage& page = use.form->pages[found.page];
     mention_unseen(describe(pages[i]), page, found.covered);
-    return form_job({found.pixels, page.blank, page.mask, use.form->dpi, ~found.covered},
-                    {signature, use.exact_fusion});
+    PageJob job =
+        form_job({found.pixels, page.blank, page.mask, use.form->dpi, ~found.covered}, {signature, use.exact_fusion});
+    if (choice.values) {
+      to_read[i] = {{.restored = {}, .scan = {}, .blank = page.blank, .dpi = job.dpi, .unseen = ~found.covered},
+                    found.page};
+      cv::extractChannel(job.input, to_read[i].first.scan, 0);
+    }
+    return job;
+  };
+  const auto deliver = [&](size_t i, const Page& page) {
+    write_png(pages[i].output, page.pixels, page.dpi, kRestoredBy);
+    if (!extras) return;
+    auto [filled, page_of_form] = std::exchange(to_read[i], {});
+    filled.restored = page.pixels;
+    extras->add_values(pages[i], filled, page_of_form);
+    extras->add_text(pages[i], page);
   };
   std::vector<std::string> failures(pages.size());
-  restore_each(
-      restorer, pages.size(),
-      {.unit = "pages",
-       .in_parallel = aligner.has_value(),
-       .start = start,
-       .deliver = [&](size_t i, const Page& page) { write_png(pages[i].output, page.pixels, page.dpi, kRestoredBy); },
-       .failed =
-           [&](size_t i, const std::string& error) {
-             const bool is_named = error.find(pages[i].input.string()) != error.npos;
-             failures[i] = is_named ? error : describe(pages[i]) + ": " + error;
-           }});
+  const auto failed = [&](size_t i, const std::string& error) {
+    const bool is_named = error.find(pages[i].input.string()) != error.npos;
+    failures[i] = is_named ? error : describe(pages[i]) + ": " + error;
+    to_read[i] = {};
+  };
+  Stages stages{
+      .unit = "pages", .in_parallel = aligner.has_value(), .start = start, .deliver = deliver, .failed = failed};
+  if (choice.uncertainty) {
+    stages.deliver_uncertainty = [&](size_t i, const Page& map) {
+      write_png(uncertainty_map_of(pages[i].output), map.pixels, map.dpi, kRestoredBy);
+    };
+  }
+  restore_each(restorer, pages.size(), stages);
   return failures;
 }
 

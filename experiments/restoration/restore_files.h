@@ -4,6 +4,7 @@
 
 namespace inkmend {
 
+class Extras;
 struct Form;
 
 struct FormUse {
@@ -13,6 +14,7 @@ struct FormUse {
 
 // Restores and writes each page. Goes on past a page that cannot be read, aligned, restored or written, and returns a
 // message for each page, empty if it went well.
-std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Restorer& restorer, const FormUse& use = {});
+std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Restorer& restorer, const FormUse& use = {},
+                                       Extras* extras = nullptr);
 
 }  // namespace inkmend

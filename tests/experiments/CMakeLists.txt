@@ -3,6 +3,7 @@ inkmend_test(experiments
   ranks_test.cpp watchdog_test.cpp
   measures_test.cpp outside_test.cpp
   bench_test.cpp cost_test.cpp dataset_checks_test.cpp
+  doubt_test.cpp extras_test.cpp
   support.cpp checkpoint_test.cpp config_test.cpp report_test.cpp stored_test.cpp tiler_test.cpp
   command_test.cpp form_job_test.cpp form_run_test.cpp restore_test.cpp resume_test.cpp text_test.cpp train_test.cpp)
 target_link_libraries(experiments_tests PRIVATE inkmend_bench_files nlohmann_json::nlohmann_json

@@ -1,0 +1,26 @@
+// From a field's signals to the probability that it was read rightly: a logistic formula.
+#pragma once
+#include <span>
+
+#include "experiments/doubt/values.h"
+
+namespace inkmend {
+
+// Fitted to validation pages, as docs/doubt.md says.
+Signals usual_weights();
+
+// 0 without signals.
+double confidence_of(const Signals& signals, const Signals& weights);
+
+struct JudgedValue {
+  FieldValue value;
+  std::string truth;
+  int page;  // a number that the values of one page share
+
+  bool is_right() const { return essence_of(value.text) == essence_of(truth); }
+};
+
+// The likeliest, under a weak prior about 0. A signal that none of the values has keeps its usual weight.
+Signals fit_weights(std::span<const JudgedValue> values);
+
+}  // namespace inkmend

@@ -1,0 +1,11 @@
+#pragma once
+#include "eval/word_reader.h"
+#include "experiments/doubt/field_ink.h"
+#include "experiments/doubt/values.h"
+
+namespace inkmend {
+
+// Its text and signals. The confidence is left to be worked out from those.
+FieldValue read_field(const FilledPage& page, const Field& field, const WordReader& reader);
+
+}  // namespace inkmend
