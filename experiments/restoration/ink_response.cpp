@@ -40,12 +40,12 @@ InkResponse::InkResponse(const cv::Mat& ink, const cv::Mat& ground, const cv::Ma
   refit(scan);
 }
 
-void InkResponse::follow_focus(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan) {
+void InkResponse::follow_focus(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double scale) {
   // Marks miss by more than the most, whatever the blur, and so have no say.
-  constexpr int kCellsAcross = 64, kWindow = 3, kMostMiss = 40;
+  constexpr int kCell = 26, kWindow = 3, kMostMiss = 40;
   constexpr double kClearlyBetter = 0.85;
-  const int cell = std::max(1, scan.cols / kCellsAcross);
-  const cv::Size cells(scan.cols / cell, std::max(1, scan.rows / cell));
+  const int cell = std::min({cvCeil(kCell * scale), scan.cols, scan.rows});
+  const cv::Size cells(scan.cols / cell, scan.rows / cell);
   const auto misfit_of = [&](const cv::Mat& bins) {
     cv::Mat miss;
     cv::absdiff(looked_up(bins, [&](int bin) { return median_[bin]; }), scan, miss);
@@ -95,14 +95,14 @@ void InkResponse::refit(const cv::Mat& scan, const cv::Mat& marks) {
   }
 }
 
-InkResponse InkResponse::fit(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double least_blur) {
-  InkResponse best(ink, ground, scan, least_blur);
+InkResponse InkResponse::fit(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double scale) {
+  InkResponse best(ink, ground, scan, scale);
   for (const double wider : {1.35, 1.8, 2.4, 3.2}) {
-    InkResponse next(ink, ground, scan, wider * least_blur);
+    InkResponse next(ink, ground, scan, wider * scale);
     if (next.misfit_ >= best.misfit_) break;
     best = std::move(next);
   }
-  best.follow_focus(ink, ground, scan);
+  best.follow_focus(ink, ground, scan, scale);
   best.refit(scan);
   return best;
 }

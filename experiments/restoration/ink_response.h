@@ -9,9 +9,9 @@ namespace inkmend {
 class InkResponse {
  public:
   // `ink` runs from 0 on paper to 255, and `scan` is flattened. Each level of `ground`, the blank's paper, has its own
-  // response, since a copier may turn a tint white, speckled or black. Tries blurs of `least_blur` pixels and more,
+  // response, since a copier may turn a tint white, speckled or black. Tries blurs of `scale` pixels and more,
   // for the page and then for each part of it.
-  static InkResponse fit(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double least_blur);
+  static InkResponse fit(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double scale);
 
   // Learns again, without the pixels of `marks`.
   void refit(const cv::Mat& scan, const cv::Mat& marks = {});
@@ -28,7 +28,7 @@ class InkResponse {
   InkResponse(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double blur);
 
   // A photo is out of focus where its paper lifts or its lens is poor, and print looks wider and bolder there.
-  void follow_focus(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan);
+  void follow_focus(const cv::Mat& ink, const cv::Mat& ground, const cv::Mat& scan, double scale);
 
   double blur_;
   cv::Mat bins_;

@@ -35,7 +35,7 @@ cv::Mat ink_on(const cv::Mat& page, const cv::Mat& paper) {
 
 class Comparison {
  public:
-  Comparison(const cv::Mat& restored, const Flattened& flattened, double scale)
+  Comparison(const cv::Mat& restored, const cv::Mat& blank, const Flattened& flattened, double scale)
       : scale_(scale),
         scan_(denoised(flattened.scan, scale)),
         ink_(ink_on(restored, flattened.tint)),
@@ -44,7 +44,7 @@ class Comparison {
     // Large marks would pass for the noise of a small tinted cell.
     constexpr double kLargeArea = 60;
     response_.refit(scan_, grown(parts_holding(likely(), darker_by(4, 30), kLargeArea * scale * scale), 4 * scale));
-    beyond_doubt_ = scan_ < response_.level() - doubt_beside_print();
+    beyond_doubt_ = scan_ < response_.level() - doubt_beside(ink_on(blank, flattened.tint) > kSolidInk / 2);
   }
 
   cv::Mat unexplained(const cv::Mat& overflow) const {
@@ -115,9 +115,9 @@ class Comparison {
  private:
   // No blur fits a sharpened photo well, nor print that is a pixel or two off. So beside print, a mark must exceed
   // several times the usual miss nearby.
-  cv::Mat doubt_beside_print() const {
+  cv::Mat doubt_beside(const cv::Mat& print) const {
     constexpr double kFringe = 5, kWindow = 70, kMostMiss = 30, kTimes = 6;
-    const cv::Mat fringe = grown(ink_ > kSolidInk / 2, kFringe * scale_);
+    const cv::Mat fringe = grown(print, kFringe * scale_);
     const cv::Size window(cvRound(kWindow * scale_) | 1, cvRound(kWindow * scale_) | 1);
     cv::Mat miss, share, doubt;
     cv::absdiff(scan_, response_.level(), miss);
@@ -147,7 +147,7 @@ class Comparison {
 FoundInk find_lost_ink(const cv::Mat& restored, const cv::Mat& blank, const cv::Mat& overflow,
                        const Flattened& flattened) {
   constexpr int kDrawnFirmly = 100;
-  const Comparison comparison(restored, flattened, flattened.scale);
+  const Comparison comparison(restored, blank, flattened, flattened.scale);
   cv::Mat1b page = restored.clone();
   comparison.draw(comparison.unexplained(overflow), page);
   const cv::Mat print = ink_on(blank, flattened.tint) > kSolidInk;

@@ -40,7 +40,9 @@ class Margin {
   // The first row of paper after a sharp step, before which all is darker and nothing is printed; 0 if there is none.
   int edge_at(int x) const {
     int edge = 0;
-    for (int y = 1; y + 2 * reach_ < paper_.rows && std::abs(blank_(y, x) - blank_(0, x)) < kPrint; ++y) {
+    int margin = 0;
+    while (margin < blank_.rows && std::abs(blank_(margin, x) - blank_(0, x)) < kPrint) ++margin;
+    for (int y = 1; y + 2 * reach_ < margin; ++y) {
       const int outer = outside_(std::max(0, y - 2 * reach_), x), inner = paper_(y, x);
       const int whole_step = paper_(y + 2 * reach_, x) - outside_(std::max(0, y - 4 * reach_), x);
       if (outer < kLightestTable * inner && inner - outer > kMostOfStep * whole_step) edge = y;

@@ -5,6 +5,7 @@
 
 #include "data/forms/synthesis/form_maker.h"
 #include "eval/scores.h"
+#include "experiments/restoration/table.h"
 #include "tests/support/page_checks.h"
 
 namespace inkmend {
@@ -175,6 +176,14 @@ TEST_CASE("form: the table beside a sheet is left out, but not ink at its edge o
     for (const cv::Rect& stroke : {to_the_edge & cv::Rect(14, 0, 99, 2200), in_shade, ruled})
       CHECK(cv::countNonZero(result(stroke) < 128) == stroke.area());
   }
+}
+
+TEST_CASE("form: a bar that is printed up to the border is not taken for the table") {
+  cv::Mat blank(300, 600, CV_8U, 255), scan = blank.clone();
+  blank.rowRange(0, 60) = 0;
+  scan.rowRange(0, 58) = 0;
+  CHECK(same_pixels(without_table(scan, blank, {}, 200), scan));
+  CHECK(cv::countNonZero(without_table(scan, cv::Mat(300, 600, CV_8U, 255), {}, 200) < 245) == 0);
 }
 
 TEST_CASE("form: light that falls off steeply towards the border is no mark") {
