@@ -44,7 +44,7 @@ class Comparison {
     // Large marks would pass for the noise of a small tinted cell.
     constexpr double kLargeArea = 60;
     response_.refit(scan_, grown(parts_holding(likely(), darker_by(4, 30), kLargeArea * scale * scale), 4 * scale));
-    beyond_doubt_ = scan_ < response_.level() - doubt_beside(ink_on(blank, flattened.tint) > kSolidInk / 2);
+    beyond_doubt_ = scan_ < response_.level() - doubt_beside(ink_on(blank, flattened.tint) > 0.5 * kSolidInk);
   }
 
   cv::Mat unexplained(const cv::Mat& overflow) const {
@@ -56,7 +56,7 @@ class Comparison {
     const cv::Mat marks = parts_holding(dark & grown(starts, kReachIntoPrint * scale_), starts, 1);
     // Print cuts a stroke into pieces, of which any clear one speaks for all.
     const cv::Mat clear = parts_holding(grown(marks, 2 * scale_), starts & beyond_doubt_, kAreaOfDot * scale_ * scale_);
-    return (marks & clear) | (dark & overflow) | faint();
+    return without_stray_dots((marks & clear) | faint()) | (dark & overflow);
   }
 
   // Draws each stroke to about half of its height. One that is as dark as thin print is made just dark enough to count
@@ -113,6 +113,17 @@ class Comparison {
   cv::Mat possible() const { return grown(darker_by(0, 9), 2 * scale_); }
 
  private:
+  // Dithering strews single dots, too few to raise the deviation. Only where they lie on most of the page are they
+  // known not to be pale writing. A decimal point is darker, once blurred.
+  cv::Mat without_stray_dots(const cv::Mat& marks) const {
+    constexpr double kAreaOfSpeck = 30, kDarkestSpeck = 75, kReach = 50, kMostOfPage = 0.6;
+    const Parts parts(marks);
+    const std::vector<int> areas = parts.areas_in(marks), firm = parts.areas_in(darker_by(0, kDarkestSpeck));
+    const cv::Mat dots =
+        parts.mask_of([&](int part) { return firm[part] == 0 && areas[part] < kAreaOfSpeck * scale_ * scale_; });
+    return cv::mean(grown(dots, kReach * scale_))[0] > 255 * kMostOfPage ? marks & ~dots : marks;
+  }
+
   // No blur fits a sharpened photo well, nor print that is a pixel or two off. So beside print, a mark must exceed
   // several times the usual miss nearby.
   cv::Mat doubt_beside(const cv::Mat& print) const {

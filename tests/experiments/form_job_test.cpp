@@ -186,6 +186,17 @@ TEST_CASE("form: a bar that is printed up to the border is not taken for the tab
   CHECK(cv::countNonZero(without_table(scan, cv::Mat(300, 600, CV_8U, 255), {}, 200) < 245) == 0);
 }
 
+TEST_CASE("form: the stray dots of dithering are left out, but not a decimal point among them") {
+  cv::Mat1b page = own_page().blank.clone();
+  cv::RNG random(1);
+  for (int i = 0; i < 3000; ++i) page(random.uniform(0, page.rows), random.uniform(0, page.cols)) = 0;
+  const cv::Rect point(40, 600, 2, 2);
+  page(point) = 0;
+  const cv::Mat result = restored(page, own_page().blank, {kPublished});
+  CHECK(added_to_blank(result) < 100);
+  CHECK(cv::countNonZero(result(point) < 128) == 4);
+}
+
 TEST_CASE("form: light that falls off steeply towards the border is no mark") {
   cv::Mat page = own_page().blank.clone();
   for (int x = 0; x < 60; ++x) page.col(x) *= 0.5 + x / 120.0;
