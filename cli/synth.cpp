@@ -32,7 +32,12 @@ class Synth : public Command {
     const std::vector<RealFile> real = real_.empty() ? std::vector<RealFile>() : list_real_files(real_);
     require_own_checks(out_);
     std::filesystem::path file = config_;
-    if (!is_stored) file = synthesise_dataset(load_config(config_, overrides_), out_, images_);
+    if (!is_stored) {
+      const Config config = load_config(config_, overrides_);
+      const int count = config.data.kind == "form" ? config.data.form.count : config.data.manuscript.count;
+      if (!real.empty() && count > 0) require_pages_for_coverage(count);  // 0 leaves it to the kind of manuscript
+      file = synthesise_dataset(config, out_, images_);
+    }
     report_dataset(file, real, out_);
     return file;
   }

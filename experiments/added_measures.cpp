@@ -1,11 +1,15 @@
 #include "experiments/added_measures.h"
 
+#include <fmt/format.h>
+#include <unistd.h>
+
 #include <opencv2/imgproc.hpp>
 
 #include "data/transcript.h"
 #include "experiments/config/reader.h"
 #include "experiments/progress.h"
 #include "experiments/results.h"
+#include "experiments/stored_file.h"
 #include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
 #include "nn/model_file.h"
@@ -15,6 +19,7 @@ namespace inkmend {
 namespace {
 
 constexpr int kDistsSide = 256;
+constexpr uintmax_t kMaxScriptBytes = 1 << 20;
 
 // As piq does: bilinear, by the exact factor, to a size that is rounded down.
 cv::Mat shrunk_for_dists(const cv::Mat& image) {
@@ -47,6 +52,20 @@ void require_free_name(const std::string& name) {
   if (name == "lpips" || name == "dists" || is_key_of_scores(name)) {
     fail("measures.{0}: inkmend uses that name itself; choose another, such as my_{0}", name);
   }
+}
+
+std::string hash_of(const std::string& role, const OutsideCommand& command) {
+  Hash hash;
+  hash.add(role);
+  for (const std::string& word : command.words) {
+    hash.add(word);
+    const std::filesystem::path file =
+        command.folder / (word.starts_with('-') ? word.substr(word.find('=') + 1) : word);
+    std::error_code no_file;  // whose size is then the largest
+    if (std::filesystem::file_size(file, no_file) > kMaxScriptBytes || access(file.c_str(), R_OK) != 0) continue;
+    hash.add(read_text_file(file, kMaxScriptBytes));
+  }
+  return hash.hex();
 }
 
 }  // namespace
@@ -112,18 +131,23 @@ void AddedMeasures::add_to(ScoreSheet& sheet, const Pages& pages) const {
   }
 }
 
-std::string scoring_identity(const MeasureSettings& measures, const OcrSettings& ocr) {
-  std::string text;
-  if (!measures.lpips.empty()) text += " lpips " + fingerprint(read_model_file(measures.lpips).weights);
-  if (!measures.dists.empty()) text += " dists " + fingerprint(read_model_file(measures.dists).weights);
-  const auto describe = [&](const std::string& name, const std::vector<std::string>& words) {
-    for (const std::string& word : words) text += name + fingerprint(word);
+std::vector<std::string> scoring_parts(const MeasureSettings& measures, const OcrSettings& ocr) {
+  std::vector<std::string> parts;
+  const auto add_weights = [&](const std::string& name, const std::filesystem::path& file) {
+    if (!file.empty()) parts.push_back(fingerprint(name + fingerprint(read_model_file(file).weights)));
   };
+  add_weights("lpips", measures.lpips);
+  add_weights("dists", measures.dists);
   for (const auto& [name, measure] : measures.outside) {
-    describe(name + (measure.higher_is_better ? " higher " : " lower "), measure.command.words);
+    parts.push_back(hash_of(name + (measure.higher_is_better ? " higher" : " lower"), measure.command));
   }
-  describe("ocr ", ocr.command.words);
-  return text.empty() ? "" : fingerprint(text);
+  if (!ocr.command.words.empty()) parts.push_back(hash_of("ocr", ocr.command));
+  return parts;
+}
+
+std::string scoring_identity(const MeasureSettings& measures, const OcrSettings& ocr) {
+  const std::vector<std::string> parts = scoring_parts(measures, ocr);
+  return parts.empty() ? "" : fingerprint(fmt::to_string(fmt::join(parts, " ")));
 }
 
 }  // namespace inkmend

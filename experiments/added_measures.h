@@ -30,7 +30,10 @@ class AddedMeasures {
   std::vector<Added> added_;
 };
 
-// A hash of the weights and the commands' words, which is empty without any. Results of another are out of date.
+// A hash for each added measure and the OCR command: of its weights, or its words and the small files that they name.
+std::vector<std::string> scoring_parts(const MeasureSettings& measures, const OcrSettings& ocr);
+
+// One hash of all those, which is empty without any.
 std::string scoring_identity(const MeasureSettings& measures, const OcrSettings& ocr);
 
 }  // namespace inkmend

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <glib.h>
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,26 +27,52 @@ File open_to_append(const std::filesystem::path& path) {
   return file;
 }
 
-void set_blocked_signals(int (*fill)(sigset_t*)) {
-  sigset_t signals;
-  fill(&signals);
-  sigprocmask(SIG_SETMASK, &signals, nullptr);
-}
+struct Launch {
+  std::vector<std::string> arguments;
+  std::map<std::string, std::string> environment;
+  std::array<int, 3> streams;  // input, output and errors; -1 is /dev/null
+  pid_t group = 0;             // 0 is a new one
+  bool blocks_signals = false;
+  std::filesystem::path folder{};
+};
 
-// Leads the group, and ends it when the pipe closes. So even a SIGKILL of this process leaves no grandchild behind.
-[[noreturn]] void keep_group(int lifeline) {
-  set_blocked_signals(sigfillset);
-  setpgid(0, 0);
-  dup2(lifeline, STDIN_FILENO);
-  closefrom(STDIN_FILENO + 1);
-  for (char byte = 0; read(STDIN_FILENO, &byte, 1) < 0 && errno == EINTR;) continue;
-  kill(-getpid(), SIGKILL);
-  _exit(1);
-}
+// Returns 0 or an errno. Not by fork, whose time grows with the memory that the dataset takes.
+int spawn(const Launch& launch, pid_t& id) {
+  std::vector<char*> arguments(launch.arguments.size() + 1);
+  std::transform(launch.arguments.begin(), launch.arguments.end(), arguments.begin(),
+                 [](const std::string& argument) { return const_cast<char*>(argument.c_str()); });
+  g_auto(GStrv) environment = g_get_environ();
+  for (const auto& [name, value] : launch.environment) {
+    environment = g_environ_setenv(environment, name.c_str(), value.c_str(), true);
+  }
 
-void join_group(void* keeper) {
-  if (setpgid(0, *static_cast<pid_t*>(keeper)) != 0) _exit(1);
-  set_blocked_signals(sigemptyset);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (const int stream : {STDERR_FILENO, STDOUT_FILENO, STDIN_FILENO}) {
+    if (launch.streams[stream] < 0) {
+      posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
+    } else {
+      posix_spawn_file_actions_adddup2(&actions, launch.streams[stream], stream);
+    }
+  }
+  posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+  if (!launch.folder.empty()) posix_spawn_file_actions_addchdir_np(&actions, launch.folder.c_str());
+
+  sigset_t all, none;
+  sigfillset(&all);
+  sigemptyset(&none);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
+  posix_spawnattr_setpgroup(&attributes, launch.group);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setsigmask(&attributes, launch.blocks_signals ? &all : &none);
+
+  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, the status would be lost
+  const int error = posix_spawnp(&id, arguments[0], &actions, &attributes, arguments.data(), environment);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  return error;
 }
 
 }  // namespace
@@ -55,50 +82,47 @@ std::string ProcessEnd::describe() const {
                 : fmt::format("exited with status {}", status);
 }
 
+Keeper::Keeper(const std::string& script, const std::map<std::string, std::string>& environment) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot make a pipe: {}", std::strerror(errno));
+  const int error = spawn({.arguments = {"/bin/sh", "-c", "trap '' HUP INT QUIT TERM USR1 USR2; read line; " + script},
+                           .environment = environment,
+                           .streams = {ends[0], -1, -1},
+                           .blocks_signals = true},
+                          id_);
+  close(ends[0]);
+  lifeline_ = ends[1];
+  if (error == 0) return;
+  close(lifeline_);
+  fail("cannot start /bin/sh: {}", std::strerror(error));
+}
+
+Keeper::~Keeper() {
+  kill(-id_, SIGKILL);
+  while (waitpid(id_, nullptr, 0) < 0 && errno == EINTR) continue;
+  close(lifeline_);
+}
+
 ChildProcess::ChildProcess(const Invocation& invocation) {
   const std::string& program = invocation.arguments.at(0);
   const File output = open_to_append(invocation.output);
   const File errors = open_to_append(invocation.errors.empty() ? invocation.output : invocation.errors);
-  std::vector<char*> arguments(invocation.arguments.size() + 1);
-  std::transform(invocation.arguments.begin(), invocation.arguments.end(), arguments.begin(),
-                 [](const std::string& argument) { return const_cast<char*>(argument.c_str()); });
-  g_auto(GStrv) environment = g_get_environ();
-  for (const auto& [name, value] : invocation.environment) {
-    environment = g_environ_setenv(environment, name.c_str(), value.c_str(), true);
+  Launch launch{.arguments = invocation.arguments,
+                .environment = invocation.environment,
+                .streams = {-1, fileno(output.get()), fileno(errors.get())},
+                .group = keeper_.group(),
+                .folder = invocation.folder};
+  int error = spawn(launch, id_);
+  if (error == ENOEXEC) {  // a script without #!, which a shell would run
+    launch.arguments.insert(launch.arguments.begin(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
+    error = spawn(launch, id_);
   }
-
-  std::signal(SIGCHLD, SIG_DFL);  // if it were ignored, the status would be lost
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot start {}: {}", program, std::strerror(errno));
-  keeper_ = fork();
-  if (keeper_ == 0) keep_group(ends[0]);
-  const int fork_error = errno;
-  close(ends[0]);
-  lifeline_ = ends[1];
-  if (keeper_ > 0) setpgid(keeper_, keeper_);  // it may not have run yet
-
-  g_autoptr(GError) error = nullptr;
-  if (keeper_ > 0 &&
-      g_spawn_async_with_fds(invocation.folder.empty() ? nullptr : invocation.folder.c_str(), arguments.data(),
-                             environment, GSpawnFlags(G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD), join_group,
-                             &keeper_, &id_, -1, fileno(output.get()), fileno(errors.get()), &error)) {
-    return;
-  }
-  end_group();
-  fail("cannot start {}: {}", program, error ? error->message : std::strerror(fork_error));
+  if (error != 0) fail("cannot start {}: {}", program, std::strerror(error));
 }
 
 ChildProcess::~ChildProcess() {
   send(SIGKILL);
-  end_group();
   wait();
-}
-
-void ChildProcess::end_group() {
-  close(lifeline_);
-  if (keeper_ <= 0) return;
-  kill(-keeper_, SIGKILL);
-  while (waitpid(keeper_, nullptr, 0) < 0 && errno == EINTR) continue;
 }
 
 void ChildProcess::collect(int options) {

@@ -26,6 +26,22 @@ struct ProcessEnd {
   std::string describe() const;  // "exited with status 3", "was ended by signal 9 (Killed)"
 };
 
+// A shell that leads a new process group, and runs `script` if this process ends, even by SIGKILL, while this object
+// lives. The destructor kills the group instead.
+class Keeper {
+ public:
+  explicit Keeper(const std::string& script, const std::map<std::string, std::string>& environment = {});
+  Keeper(const Keeper&) = delete;
+  Keeper& operator=(const Keeper&) = delete;
+  ~Keeper();
+
+  pid_t group() const { return id_; }
+
+ private:
+  pid_t id_ = 0;
+  int lifeline_ = -1;
+};
+
 // It has a process group of its own, so Ctrl-C reaches it only through send(). Its standard input is empty.
 class ChildProcess {
  public:
@@ -40,10 +56,9 @@ class ChildProcess {
 
  private:
   void collect(int options);
-  void end_group();
 
-  pid_t id_ = 0, keeper_ = 0;
-  int lifeline_ = -1;
+  Keeper keeper_{"kill -s KILL 0"};
+  pid_t id_ = 0;
   std::optional<ProcessEnd> end_;
 };
 

@@ -23,15 +23,19 @@ constexpr int kImagesInCall = 200;
 constexpr uintmax_t kMaxOutputBytes = 1 << 20, kMaxErrorBytes = 64 << 20;
 constexpr std::streamoff kQuotedErrorBytes = 400;
 
-// Only its owner can enter it.
-struct Scratch {
-  fs::path path;
+fs::path make_private_folder() {
+  std::string name = fs::absolute(fs::path(g_get_tmp_dir()) / "inkmend-XXXXXX");
+  if (!g_mkdtemp(name.data())) fail("cannot make {}: {}; set TMPDIR", name, std::strerror(errno));
+  return name;
+}
 
-  Scratch() {
-    std::string name = fs::absolute(fs::path(g_get_tmp_dir()) / "inkmend-XXXXXX");
-    if (!g_mkdtemp(name.data())) fail("cannot make {}: {}; set TMPDIR", name, std::strerror(errno));
-    path = name;
-  }
+// It holds the user's pages, so it goes however this process ends. The second try is for a command that still wrote.
+struct Scratch {
+  fs::path path = make_private_folder();
+  Keeper keeper{R"(for try in 1 2; do command -p rm -rf "$SCRATCH" && break; command -p sleep 1; done)",
+                {{"SCRATCH", path.string()}}};
+
+  Scratch() = default;
   Scratch(const Scratch&) = delete;
   ~Scratch() {
     std::error_code ignored;
@@ -111,6 +115,8 @@ std::string CommandRunner::output_of(const std::vector<std::string>& arguments, 
                                      const std::string& pages) const {
   const fs::path output = scratch / "output", errors = scratch / "errors";
   const double limit = command_.seconds * count;
+  std::unique_lock turn(*turn_, std::defer_lock);
+  if (capacity() > 1) turn.lock();  // such a command is slow to start, and may fill the memory with a model
   const Stopwatch stopwatch;
   std::optional<ChildProcess> child;
   try {
@@ -151,7 +157,7 @@ std::vector<std::string> CommandRunner::run(int count, const std::function<Submi
   }
   const std::string pages = names.front() + (names.front() == names.back() ? "" : " to " + names.back());
   const std::string output = output_of(arguments(images, cleans), scratch.path, count, pages);
-  if (capacity() == 1) return {output};
+  if (count == 1) return {output};
   std::vector<std::string> lines;
   std::istringstream in(output);
   for (std::string line; std::getline(in, line);) lines.push_back(line + "\n");

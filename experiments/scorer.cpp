@@ -15,18 +15,21 @@ class PageReading {
   PageReading(const Ocr& ocr, const cv::Mat& version, const PagePair& pair)
       : ocr_(ocr), page_(submission_of(version, pair).image), pair_(pair) {}
 
+  // What both methods below need, for a command that takes it in one call.
+  void read_all() {
+    std::vector<cv::Rect> boxes = transcript_boxes();
+    for (const WrittenValue& value : values_with_digits()) boxes.push_back(value.box);
+    read(boxes);
+  }
+
   Reading against_transcript(TextFolding folding) {
     std::string text;
-    for (const std::string& part : read(pair_.form ? pair_.form->boxes : std::vector{whole()})) {
-      text += pair_.form ? part + "\n" : part;
-    }
+    for (const std::string& part : read(transcript_boxes())) text += pair_.form ? part + "\n" : part;
     return {text, score_text(text, *pair_.text, folding)};
   }
 
   std::string digits() {
-    std::vector<WrittenValue> values =
-        pair_.form ? pair_.form->values : std::vector{WrittenValue{whole(), *pair_.text}};
-    std::erase_if(values, [](const WrittenValue& value) { return !has_digit(value.text); });
+    const std::vector<WrittenValue> values = values_with_digits();
     std::vector<cv::Rect> boxes(values.size());
     std::transform(values.begin(), values.end(), boxes.begin(), std::mem_fn(&WrittenValue::box));
     const std::vector<std::string> texts = read(boxes);
@@ -39,18 +42,29 @@ class PageReading {
   using Corners = std::array<int, 4>;
   static Corners corners(const cv::Rect& box) { return {box.x, box.y, box.br().x, box.br().y}; }
   cv::Rect whole() const { return {{}, page_.size()}; }
+  std::vector<cv::Rect> transcript_boxes() const { return pair_.form ? pair_.form->boxes : std::vector{whole()}; }
+
+  std::vector<WrittenValue> values_with_digits() const {
+    std::vector<WrittenValue> values =
+        pair_.form ? pair_.form->values : std::vector{WrittenValue{whole(), *pair_.text}};
+    std::erase_if(values, [](const WrittenValue& value) { return !has_digit(value.text); });
+    return values;
+  }
 
   std::vector<std::string> read(const std::vector<cv::Rect>& boxes) {
     std::vector<cv::Mat> unread;
+    std::vector<std::string*> places;
     for (const cv::Rect& box : boxes) {
-      if (!known_.contains(corners(box))) unread.push_back(page_(box).clone());
+      const auto [place, is_new] = known_.try_emplace(corners(box));
+      if (!is_new) continue;
+      unread.push_back(page_(box).clone());
+      places.push_back(&place->second);
     }
     const std::vector<std::string> fresh = ocr_.read(unread, pair_.name);
+    for (size_t i = 0; i < fresh.size(); ++i) *places[i] = fresh[i];
     std::vector<std::string> texts;
     texts.reserve(boxes.size());
-    auto next = fresh.begin();
-    for (const cv::Rect& box : boxes) texts.push_back(known_.contains(corners(box)) ? known_[corners(box)] : *next++);
-    for (size_t i = 0; i < boxes.size(); ++i) known_[corners(boxes[i])] = texts[i];
+    for (const cv::Rect& box : boxes) texts.push_back(known_[corners(box)]);
     return texts;
   }
 
@@ -88,6 +102,7 @@ ScoredPage Scorer::score(const PagePair& pair) const {
   ScoredPage result{pair.name, score_page(page, pair.clean, rule_, pair.form)};
   if (!ocr_ || !pair.text) return result;
   PageReading reading(*ocr_, page, pair);
+  reading.read_all();
   result.reading = reading.against_transcript(folding_);
   result.floor = PageReading(*ocr_, pair.clean, pair).against_transcript(folding_);
   result.digits = reading.digits();
@@ -101,6 +116,7 @@ ScoredPage Scorer::score(const cv::Mat& version, const PagePair& pair, const Sco
       .name = scored.name, .image = score_page(page, pair.clean, rule_, pair.form), .floor = scored.floor};
   if (!ocr_ || !pair.text) return result;
   PageReading reading(*ocr_, page, pair);
+  if (scored.digits) reading.read_all();
   result.reading = reading.against_transcript(folding_);
   if (!scored.digits) return result;
   result.digits = reading.digits();

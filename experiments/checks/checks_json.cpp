@@ -101,4 +101,12 @@ std::string to_json_text(const DatasetChecks& checks) {
                   {"coverage", checks.coverage ? json_of(*checks.coverage) : Json()}});
 }
 
+bool adds_coverage(const std::string& json_text, const DatasetChecks& checks) {
+  Json earlier = Json::parse(json_text, nullptr, false), now = Json::parse(to_json_text(checks));
+  const Json::json_pointer compared("/coverage/compared");
+  if (!earlier.contains(compared) || earlier[compared] == 0) return false;
+  for (const char* key : {"set", "coverage"}) earlier[key] = now[key];
+  return earlier == now;
+}
+
 }  // namespace inkmend

@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 
 constexpr const char *kJsonFile = "checks/checks.json", *kHtmlFile = "checks/report.html";
 constexpr int kMostNamed = 10;
+constexpr size_t kMaxReportBytes = size_t{256} << 20;
 
 void add_findings(const SplitChecks& splits, std::vector<std::string>& lines) {
   double least = 1;
@@ -66,7 +67,8 @@ DatasetChecks check_dataset(const fs::path& file, std::span<const RealFile> real
   const SetSurvey survey = survey_set(file, real.empty() ? 0 : kMostCoveragePages);
   DatasetChecks checks{file.string(), check_splits(survey.documents)};
   if (survey.form) checks.alignment = check_alignment(survey.documents);
-  if (!real.empty()) checks.coverage = check_coverage(survey, real);
+  for (const SurveyedDocument& document : survey.documents) checks.measured_pages += document.statistics ? 1 : 0;
+  if (checks.measured_pages >= kLeastCoveragePages) checks.coverage = check_coverage(survey, real);
   return checks;
 }
 
@@ -80,19 +82,27 @@ std::vector<std::string> findings_of(const DatasetChecks& checks) {
 void require_own_checks(const fs::path& folder) {
   for (const char* name : {kJsonFile, kHtmlFile}) {
     const fs::path file = folder / name;
-    if (!fs::exists(file) || read_text_file(file, size_t{256} << 20).find(kChecksFormat) != std::string::npos) continue;
+    if (!fs::exists(file) || read_text_file(file, kMaxReportBytes).find(kChecksFormat) != std::string::npos) continue;
     fail("{} was not written by synth, so it may be your own; remove it, or give --out another folder", file.string());
   }
 }
 
 void report_dataset(const fs::path& file, std::span<const RealFile> real, const fs::path& folder) {
   const DatasetChecks checks = check_dataset(file, real);
-  write_file(folder / kJsonFile, to_json_text(checks));
-  write_file(folder / kHtmlFile, to_html(checks));
+  const bool compares = checks.coverage && checks.coverage->compared > 0;
   for (const std::string& line : findings_of(checks)) say(printable(line));
-  say(fmt::format("The checks are in {}.", (folder / kHtmlFile).string()));
-  if (checks.coverage && checks.coverage->compared == 0)
-    fail("--real holds no scan that can be compared with this set");
+  const fs::path json = folder / kJsonFile, html = folder / kHtmlFile;
+  if (!compares && fs::exists(json) && adds_coverage(read_text_file(json, kMaxReportBytes), checks)) {
+    say(fmt::format("The earlier checks in {} are kept, since they also compare real scans.",
+                    json.parent_path().string()));
+  } else {
+    write_file(json, to_json_text(checks));
+    write_file(html, to_html(checks));
+    say(fmt::format("The checks are in {}.", html.string()));
+  }
+  if (real.empty() || compares) return;
+  require_pages_for_coverage(checks.measured_pages);
+  fail("--real holds no scan that can be compared with this set");
 }
 
 }  // namespace inkmend

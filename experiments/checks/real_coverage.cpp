@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <opencv2/core.hpp>
+#include <opencv2/imgproc.hpp>
 
 #include "data/alignment/aligner.h"
 #include "data/page_folder.h"
@@ -55,7 +55,23 @@ std::vector<RealPage> pages_in(std::span<const RealFile> files) {
   return pages;
 }
 
-void measure(RealPage& real, const cv::Mat& pixels, const std::optional<Aligner>& aligner) {
+// Whether the page, taken as a blank, gives this one again. No scan lies so exactly.
+bool is_the_blank(const PlannedPage& source, const Alignment& found, const Form& form) {
+  constexpr double kMostShift = 0.01, kShrink = 0.25, kMostLevels = 32;
+  const cv::Mat& blank = form.pages.at(found.page).blank;
+  if (std::hypot(found.homography(0, 2), found.homography(1, 2)) > kMostShift * blank.cols) return false;
+  cv::Mat ours, theirs;
+  try {
+    theirs = load_form({.blank = source.input, .dpi = form.dpi}).pages.at(source.index).blank;
+  } catch (const std::runtime_error&) {
+    return false;  // it cannot be a blank
+  }
+  cv::resize(blank, ours, cv::Size(cv::Size2d(blank.size()) * kShrink), 0, 0, cv::INTER_AREA);
+  cv::resize(theirs, theirs, ours.size(), 0, 0, cv::INTER_AREA);
+  return cv::norm(ours, theirs, cv::NORM_INF) <= kMostLevels;
+}
+
+void measure(RealPage& real, const cv::Mat& pixels, const SetSurvey& survey, const std::optional<Aligner>& aligner) {
   if (!aligner) {
     real.scan.statistics = page_statistics(pixels);
     return;
@@ -63,7 +79,12 @@ void measure(RealPage& real, const cv::Mat& pixels, const std::optional<Aligner>
   const Alignment found = aligner->align(pixels);
   real.scan.refusal = found.refusal;
   real.page = found.page;
-  if (found.refusal.empty()) real.scan.statistics = page_statistics(found.pixels, found.covered);
+  if (!found.refusal.empty()) return;
+  if (is_the_blank(*real.source, found, *survey.form)) {
+    real.scan.refusal = "it is the blank form or a copy of it, and no scan";
+    return;
+  }
+  real.scan.statistics = page_statistics(found.pixels, found.covered);
 }
 
 void measure_all(std::vector<RealPage>& pages, const SetSurvey& survey) {
@@ -76,7 +97,7 @@ void measure_all(std::vector<RealPage>& pages, const SetSurvey& survey) {
     for (size_t i = next++; i < pages.size(); i = next++) {
       RealPage& real = pages[i];
       try {
-        if (real.source) measure(real, source.read(*real.source, Colour::kGrey).pixels, aligner);
+        if (real.source) measure(real, source.read(*real.source, Colour::kGrey).pixels, survey, aligner);
       } catch (const std::exception& error) {
         real.scan.refusal = error.what();
       }
@@ -105,6 +126,11 @@ std::vector<RealFile> list_real_files(const std::filesystem::path& source) {
   return files;
 }
 
+void require_pages_for_coverage(int pages) {
+  if (pages >= kLeastCoveragePages) return;
+  fail("--real needs a set of at least {} usable pages, but this has {}; raise data.count", kLeastCoveragePages, pages);
+}
+
 RealCoverage check_coverage(const SetSurvey& survey, std::span<const RealFile> files) {
   const Baselines baselines(survey);
   cv::Mat1d sample, as_measured;
@@ -113,10 +139,7 @@ RealCoverage check_coverage(const SetSurvey& survey, std::span<const RealFile> f
     sample.push_back(baselines.row(*document.statistics, document.page));
     as_measured.push_back(cv::Mat1d(cv::Mat1d(*document.statistics).t()));
   }
-  if (sample.rows < kLeastCoveragePages) {
-    fail("--real needs a set of at least {} usable pages, but this has {}; raise data.count", kLeastCoveragePages,
-         sample.rows);
-  }
+  require_pages_for_coverage(sample.rows);
   RealCoverage coverage{DenseRegion(sample, kComponents, kShare)};
   for (int j = 0; j < sample.cols; ++j) cv::minMaxLoc(as_measured.col(j), &coverage.least[j], &coverage.most[j]);
   for (int i = 0; i < sample.rows; ++i) {

@@ -35,7 +35,9 @@ struct RealFile {
 // The page files of a folder, or one file.
 std::vector<RealFile> list_real_files(const std::filesystem::path& source);
 
-// Scans of a form are first aligned to its blank, which also gives them the set's resolution.
+void require_pages_for_coverage(int pages);
+
+// Scans of a form are first aligned to its blank, which also gives them the set's resolution. The blank is left out.
 RealCoverage check_coverage(const SetSurvey& survey, std::span<const RealFile> files);
 
 }  // namespace inkmend

@@ -94,8 +94,11 @@ std::map<std::string, OutsideMeasure> place_commands(ConfigEntries& entries) {
   constexpr std::string_view kMeasureSection = "measures.", kCommand = ".command";
   std::map<std::string, OutsideMeasure> measures;
   for (const auto& [key, entry] : ConfigEntries(entries)) {
-    if (!key.ends_with(kCommand)) continue;
-    const std::string section = key.substr(0, key.size() - kCommand.size());
+    const std::string section = key.substr(0, key.rfind('.')), command = section + std::string(kCommand);
+    if (section.starts_with(kMeasureSection) && !entries.contains(command)) {
+      fail("{}: {} is set, but a measure needs the key {}", entry.origin, key, command);
+    }
+    if (key != command) continue;
     if (section.starts_with(kMeasureSection)) {
       measures[section.substr(kMeasureSection.size())] = {};
     } else if (section != "ocr") {

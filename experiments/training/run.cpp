@@ -1,6 +1,8 @@
 #include "experiments/training/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "data/atomic_file.h"
 #include "experiments/added_measures.h"
@@ -45,17 +47,41 @@ Checkpoint skip_training(const Config& config, const std::filesystem::path& path
   return {.computed_on = device.description()};
 }
 
-// Of a finished run. Its checkpoint stands in for the training.
-bool is_to_be_scored_again(const RunFolder& folder, const Config& config, const std::string& scoring) {
-  if (read_results(folder.results_file()).scoring == scoring) return false;
+std::string scoring_of(const Config& config) {
+  return fmt::to_string(fmt::join(scoring_parts(config.measures, config.ocr), " "));
+}
+
+// The folder's results, if they have all that the config asks for. They may have more.
+std::optional<Results> sufficient_results(const RunFolder& folder, const Config& config) {
+  if (!std::filesystem::exists(folder.results_file())) return {};
+  Results results = read_results(folder.results_file());
+  const std::vector<std::string> parts = scoring_parts(config.measures, config.ocr);
+  const auto is_there = [&](const std::string& part) { return results.scoring.find(part) != std::string::npos; };
+  if (std::all_of(parts.begin(), parts.end(), is_there)) {
+    if (std::count(results.scoring.begin(), results.scoring.end(), ' ') + !results.scoring.empty() >
+        std::ssize(parts)) {
+      say("The run keeps its scores, which come from measures or an ocr.command that this config does not name.");
+    }
+    return results;
+  }
   if (signature_of(config.model).trained && !std::filesystem::exists(folder.path() / kCheckpointName)) {
     fail(
         "{} was scored with other measures or another ocr.command, and lacks the {} that scoring it again needs; use "
         "restore and eval",
         folder.path().string(), kCheckpointName);
   }
-  say("The measures or ocr.command have changed, so the run is scored again.");
-  return true;
+  say("The measures or ocr.command have changed, so the run is scored again. Its earlier results are kept.");
+  return {};
+}
+
+void score_run(const Scorer& scorer, const AddedMeasures& added, const Config& config,
+               const std::vector<PagePair>& share, const std::vector<cv::Mat>& restored, const RunOptions& options,
+               Group& group, Results& results) {
+  results.scoring = scoring_of(config);
+  score_inputs(scorer, added, config, share, options.cache, results);
+  score_restored_pages(scorer, share, restored, results);
+  added.add_to(results.restored, [&](int i) { return submission_of(restored[i], share[i]); });
+  for (ScoreSheet* sheet : {&results.input, &results.restored, &results.blank}) *sheet = collect(group, *sheet);
 }
 
 // Also refuses an OCR command that cannot start, before any data is made.
@@ -92,8 +118,7 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
   Group& group = device.group();
   require_same_config(group, config);
   const AddedMeasures added = checked_measures(config, device);
-  const std::string scoring = scoring_identity(config.measures, config.ocr);
-  require_same(group, "hash of measures and ocr.command", scoring);
+  require_same(group, "hash of measures and ocr.command", scoring_identity(config.measures, config.ocr));
   std::optional<RunFolder> folder;  // the leader's
   if (group.leads()) folder.emplace(path, config);
   const NamedTensors first_weights = config.weights.empty() ? NamedTensors{} : read_model_file(config.weights).weights;
@@ -106,10 +131,10 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
                             {"model.weights", fingerprint(first_weights)}};
   for (const auto& [key, content] : inputs) require_same(group, "hash of " + key, content);
   if (folder) folder->check_inputs(inputs);
-  if (leaders_choice(group, folder && run_is_finished(path, options.keep_pages) &&
-                                !is_to_be_scored_again(*folder, config, scoring))) {
+  const std::optional<Results> earlier = folder ? sufficient_results(*folder, config) : std::nullopt;
+  if (leaders_choice(group, earlier && run_is_finished(path, options.keep_pages))) {
     say(fmt::format("{} is already finished.", path.string()));
-    return folder ? read_results(folder->results_file()) : Results{};
+    return earlier.value_or(Results{});
   }
 
   const Scorer scorer(InkRule::kGlobal, ocr_for(config, pages.test));
@@ -119,31 +144,36 @@ Results complete_run(const Config& config, const std::filesystem::path& path, De
                   model.parameter_count(), pages.train.size(), pages.val.size(), pages.test.size()));
   std::optional<TrainingLoop> loop;
   if (model.signature().trained) loop.emplace(model, config, pages);
-  const RunRecord record = folder ? folder->claim(inputs, device) : RunRecord{};
+  RunRecord record = folder ? folder->claim(inputs, device) : RunRecord{};
   const Checkpoint last = loop ? loop->run(path, group.broadcast(record.id), options.checkpoint_seconds)
                                : skip_training(config, path, device);
   loop.reset();  // restoring needs its memory
 
   Results results = keep_weights(model, config, last);
-  if (folder) {
+  const auto write_model = [&] {
     write_file_by_stream(folder->model_file(), [&](std::ostream& out) {
       write_model_file(out, {model.weights(),
                              ModelDescription{config.model, config.trainer.patch, record.config, pages.packed_form}});
     });
-  }
+  };
+  if (folder) write_model();
   const std::vector<PagePair> share = share_of(group, pages.test);
   std::vector<cv::Mat> restored = restore_test_pages(model, config, share);
-  score_inputs(scorer, added, config, share, options.cache, results);
-  score_restored_pages(scorer, share, restored, results);
-  added.add_to(results.restored, [&](int i) { return submission_of(restored[i], share[i]); });
-  results.scoring = scoring;
+  // Only another file was missing. The seconds tell this training from one that was done afresh.
+  const bool is_scored = leaders_choice(group, earlier && earlier->train_seconds == results.train_seconds);
+  if (!is_scored) score_run(scorer, added, config, share, restored, options, group, results);
   restored = collect(group, restored);
-  for (ScoreSheet* sheet : {&results.input, &results.restored, &results.blank}) *sheet = collect(group, *sheet);
   if (!folder) return results;
   if (options.keep_pages) folder->keep_pages(pages.test, restored);
+  if (is_scored) {
+    results = *earlier;
+  } else if (const RunRecord& now = folder->make_way_for_results(); now.config != record.config) {
+    record = now;
+    write_model();
+  }
   const std::string name = std::filesystem::canonical(path).filename().string();
   write_file(folder->report_file(), to_html({name, config, record, last.history, results, pages.test, restored}));
-  write_results(folder->results_file(), results);
+  if (!is_scored) write_results(folder->results_file(), results);
   return results;
 }
 

@@ -61,7 +61,7 @@ RunFolder::RunFolder(fs::path path, const Config& config) : path_(std::move(path
   const std::string before = to_yaml(was);
   was.measures = config.measures;
   was.ocr.command = config.ocr.command;
-  if (to_yaml(was) != before) record_->config = to_yaml(was);
+  config_yaml_ = to_yaml(was) == before ? record_->config : to_yaml(was);
 }
 
 void RunFolder::check_inputs(const Fingerprints& inputs) const {
@@ -90,6 +90,22 @@ const RunRecord& RunFolder::claim(const Fingerprints& inputs, const Device& devi
   }
   const Environment here{inkmend_version(), describe_machine(), device.description(), library_versions()};
   if (record_->environments.empty() || record_->environments.back() != here) record_->environments.push_back(here);
+  if (!fs::exists(results_file())) record_->config = config_yaml_;
+  return write_record();
+}
+
+const RunRecord& RunFolder::make_way_for_results() {
+  if (!fs::exists(results_file())) return *record_;
+  int number = 1;
+  const auto earlier = [&] { return path_ / fmt::format("results-{}.json", number); };
+  while (fs::exists(earlier())) ++number;
+  write_file(path_ / fmt::format("config-{}.yaml", number), record_->config);
+  fs::rename(results_file(), earlier());
+  record_->config = config_yaml_;
+  return write_record();
+}
+
+const RunRecord& RunFolder::write_record() const {
   write_run_record(path_ / kRecordName, *record_);
   write_file(path_ / "config.yaml", record_->config);
   return *record_;

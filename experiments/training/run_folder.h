@@ -32,11 +32,18 @@ class RunFolder {
   void keep_pages(std::span<const PagePair> pages, std::span<const cv::Mat> restored) const;
 
   // Makes the folder this run's, if it was not yet, and notes the versions and hardware of this start.
+  // While it has results, the record goes on naming the measures and the OCR command that gave them.
   const RunRecord& claim(const Fingerprints& inputs, const Device& device);
 
+  // Once new scores are at hand: earlier ones become results-N.json and config-N.yaml, and the record follows the
+  // config.
+  const RunRecord& make_way_for_results();
+
  private:
+  const RunRecord& write_record() const;
+
   std::filesystem::path path_;
-  std::string config_yaml_;
+  std::string config_yaml_;  // what the record is to hold
   std::optional<FileLock> lock_;
   std::optional<RunRecord> record_;
 };

@@ -164,10 +164,12 @@ TEST_CASE("checks: real scans of any size, turn and colour are compared, and the
   write_png(real / "3 <b>.png", own * 0.3);
   write_png(real / "4 empty.png", cv::Mat(300, 500, CV_8U, 255));
   write_file(real / "5 cut.png", "\x89PNG");
+  fs::copy_file(form.blank, real / "6 copy.png");
   write_file(real / "notes.txt", "no scan");
 
   check_mentions(run_ok({"synth", set / "dataset.h5", "--out", out, "--real", real}).err,
-                 {"covers 2 of 3", "Outside: 3 <b>.png", "4 empty.png: the page is empty", "5 cut.png"});
+                 {"covers 2 of 3", "Outside: 3 <b>.png", "4 empty.png: the page is empty", "5 cut.png",
+                  "6 copy.png: it is the blank"});
   const std::string json = content_of(out / "checks/checks.json"), html = content_of(out / "checks/report.html");
   const std::string cause = json_at(json, "/coverage/scans/2/cause");
   CHECK((cause == "\"mean\"" || cause == "\"contrast\""));  // the two that dimming changes
@@ -182,6 +184,11 @@ TEST_CASE("checks: real scans of any size, turn and colour are compared, and the
   CHECK(count_of(html, "notes.txt") + count_of(html, "nan") == 0);
 
   check_mentions(refusal({"synth", set / "dataset.h5", "--out", out, "--real", real / "4 empty.png"}), {"no scan"});
+  check_mentions(run_ok({"synth", set / "../set/dataset.h5", "--out", out}).err, {"are kept"});
+  CHECK(content_of(out / "checks/checks.json") == json);
+  CHECK(content_of(out / "checks/report.html") == html);
+  run_ok({"synth", form.config, "--out", out});  // another set
+  CHECK(json_at(content_of(out / "checks/checks.json"), "/coverage") == "null");
   write_file(out / "checks/report.html", "mine");
   check_mentions(refusal({"synth", set / "dataset.h5", "--out", out}), {"report.html", "your own"});
   CHECK(content_of(out / "checks/report.html") == "mine");
@@ -202,6 +209,10 @@ TEST_CASE("checks: manuscripts have their parameters tested and their pages comp
   CHECK(json_at(json, "/coverage/compared") == "4");
   CHECK(json_at(json, "/coverage/scans/0/beyond_the_set") == "[]");
   check_mentions(refusal(synth + Arguments{folder / "few", "data.count=3"} + real), {"at least 20", "data.count"});
+  CHECK(!fs::exists(folder / "few"));
+  run_ok(synth + Arguments{folder / "few", "data.count=3"});
+  check_mentions(refusal(Arguments{"synth", folder / "few/dataset.h5", "--out", folder / "late"} + real), {"has 3"});
+  CHECK(fs::exists(folder / "late/checks/report.html"));
 }
 
 }  // namespace

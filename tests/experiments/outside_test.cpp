@@ -1,9 +1,15 @@
 // Other programs: as children, as OCR engines and as measures.
+#include <pthread.h>
+
+#include <atomic>
 #include <csignal>
 #include <opencv2/imgproc.hpp>
 #include <thread>
 
+#include "experiments/added_measures.h"
 #include "experiments/child_process.h"
+#include "experiments/dataset.h"
+#include "experiments/ocr.h"
 #include "experiments/quantities.h"
 #include "experiments/results.h"
 #include "tests/experiments/small_form.h"
@@ -11,14 +17,15 @@
 namespace inkmend {
 namespace {
 
+bool soon(const std::function<bool()>& holds) {
+  for (int tries = 0; tries < 1000 && !holds(); ++tries) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  return holds();
+}
+
 // A zombie has ended too.
 bool has_ended(const std::string& id) {
-  for (int tries = 0; tries < 1000; ++tries) {
-    std::error_code gone;
-    if (fs::read_symlink("/proc/" + std::to_string(std::stoi(id)) + "/exe", gone).empty()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return false;
+  std::error_code gone;
+  return soon([&] { return fs::read_symlink("/proc/" + std::to_string(std::stoi(id)) + "/exe", gone).empty(); });
 }
 
 cv::Mat page_saying(const std::string& text) {
@@ -62,6 +69,68 @@ TEST_CASE("outside: a child gets its arguments, environment and output file, and
   sleeper.send(SIGTERM);
   CHECK(sleeper.wait().signal == SIGTERM);
   check_mentions(error_of([&] { ChildProcess({{"no-such-program"}, folder / "log"}); }), {"no-such-program"});
+}
+
+TEST_CASE("outside: threads start children without forking, also from a script without #!") {
+  static std::atomic<int> forks = 0;
+  pthread_atfork([] { ++forks; }, nullptr, nullptr);
+  const ScratchFolder folder;
+  write_file(folder / "bare", "exit $1");
+  fs::permissions(folder / "bare", fs::perms::owner_all);
+  std::array<int, 8> statuses{};
+  std::vector<std::thread> threads;
+  threads.reserve(statuses.size());
+  for (int i = 0; i < std::ssize(statuses); ++i) {
+    threads.emplace_back([&, i] {
+      statuses[i] = ChildProcess({{"./bare", std::to_string(i)}, folder / "log", {}, {}, folder.path()}).wait().status;
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  CHECK(statuses == std::array{0, 1, 2, 3, 4, 5, 6, 7});
+  CHECK(forks == 0);
+}
+
+TEST_CASE("outside: an engine with {images} runs once at a time, and one image gets all its lines") {
+  const ScratchFolder folder;
+  const std::string script = "mkdir busy && sleep 0.1 && rmdir busy && echo a && echo b";
+  const Ocr ocr({.command = {{"sh", "-c", script, "{images}"}, folder.path()}});
+  const auto read = [&](std::string& text) {
+    const std::string error = error_of([&] { text = ocr.read({page_saying("a")}, "page").at(0); });
+    text += error;
+  };
+  std::string first, second;
+  std::thread other(read, std::ref(first));
+  read(second);
+  other.join();
+  CHECK(first == "a\nb\n");
+  CHECK(second == first);
+}
+
+TEST_CASE("outside: an engine with {images} starts once for each version of a form") {
+  const ScratchFolder folder;
+  const std::string script = "echo $# >> calls; for file; do echo 1; done";
+  const Scorer scorer(InkRule::kGlobal,
+                      OcrSettings{.command = {{"sh", "-c", script, "sh", "{images}"}, folder.path()}});
+  PagePair pair =
+      load_dataset(load_config(shipped_config("papers/form-hybrid.yaml"), Arguments{"data.count=3", "data.dpi=100"}),
+                   folder.path())
+          .test.at(0);
+  scorer.score(pair.clean, pair, scorer.score(pair));
+  CHECK(count_of(content_of(folder / "calls"), "\n") == 3);
+}
+
+TEST_CASE("outside: the small files that a command names are part of its identity, and their place is not") {
+  const ScratchFolder folder;
+  const auto identity = [&](const std::string& place, const std::string& script, const std::string& settings) {
+    write_file(folder / place / "m.sh", script);
+    write_file(folder / place / "m.ini", settings);
+    const OutsideCommand command{{"./m.sh", "--with=m.ini", ".", std::string(5000, 'x'), "{image}"}, folder / place};
+    return scoring_identity({.outside = {{"m", {command}}}}, {});
+  };
+  const std::string first = identity("a", "echo 1", "");
+  CHECK(identity("b", "echo 1", "") == first);
+  CHECK(identity("b", "echo 2", "") != first);
+  CHECK(identity("a", "echo 1", "x") != first);
 }
 
 TEST_CASE("outside: altered digits, and the tesseract program reads as the built-in one does") {
@@ -119,23 +188,30 @@ TEST_CASE("outside: a failure names the command and the page") {
                                                     {R"(mine.command: [echo, "x={images}"])", "of its own"},
                                                     {"mine.command: [echo, {image}]", "quotes"},
                                                     {"mine.command: echo {image}", "list"},
+                                                    {R"(mine.cmd: [echo, "{image}"])", "measures.mine.command"},
                                                     {R"(psnr.command: [echo, "{image}"])", "my_psnr"},
                                                     {R"(name.command: [echo, "{image}"])", "my_name"}};
   for (const auto& mistake : mistakes)
     check_mentions(refusal(desk.eval("measures." + mistake.first)), {mistake.second});
 }
 
-TEST_CASE("outside: a command's children end at its limit, and when inkmend is killed") {
+TEST_CASE("outside: a command's children and pages go at its limit, and when inkmend is stopped") {
   const Desk desk;
   const std::string script = "sleep 100 & echo $! > new; mv new id; wait";
   const fs::path id = desk.folder / "my configs/id";
   check_mentions(refusal(desk.eval(kScript + "\nmeasures.mine.seconds: 2", script)), {"limit of 2 s", "a; $(b)"});
   CHECK(has_ended(content_of(id)));
-  fs::remove(id);
-  Process process(desk.eval(kScript, script), {"TMPDIR=" + (desk.folder / "text").string()});
-  process.wait_until([&] { return fs::exists(id); });
-  process.finish(SIGKILL);
-  CHECK(has_ended(content_of(id)));
+  const fs::path temporary = desk.folder / "tmp $(ñ) *";
+  fs::create_directory(temporary);
+  for (const int signal : {SIGINT, SIGTERM, SIGKILL}) {
+    fs::remove(id);
+    Process process(desk.eval(kScript, script), {"TMPDIR=" + temporary.string()});
+    process.wait_until([&] { return fs::exists(id); });
+    CHECK_FALSE(fs::is_empty(temporary));
+    process.finish(signal);
+    CHECK(has_ended(content_of(id)));
+    CHECK(soon([&] { return fs::is_empty(temporary); }));
+  }
 }
 
 TEST_CASE("outside: a run outlives a failed measure, is scored again when it changes, and never runs a stored one") {
@@ -158,14 +234,50 @@ TEST_CASE("outside: a run outlives a failed measure, is scored again when it cha
   check_mentions(run_ok({"train", out / "config.yaml", "--out", out}).err, {"already finished"});
   write_png(folder / "page.png", page_saying("a"));
   run_ok({"restore", folder / "page.png", "--model", out, "--out", folder / "restored"});
+  const auto state = [&] {
+    std::string all;
+    for (const char* file : {"results.json", "run.json", "config.yaml", "model.safetensors", "report.html"}) {
+      all += content_of(out / file);
+    }
+    return all;
+  };
+  const std::string scored = state(), sevens = content_of(out / "results.json");
+  check_mentions(run_ok(tiny_training(out)).err, {"already finished", "keeps its scores"});
+  CHECK((state() == scored));
+  fs::remove(out / "report.html");
+  run_ok(tiny_training(out) + Arguments{"--keep-pages"});
+  CHECK((state() == scored));
+  refusal(train("exit 2"));
+  CHECK((state() == scored));
+  CHECK_FALSE(fs::exists(out / "results-1.json"));
+
   run_ok(train("wc -c < $0") + Arguments{"--device", "cpu", "--gpus", "2"});
   const Results on_ranks = read_results(out / "results.json");
   for (const ScoredPage& page : on_ranks.restored) CHECK(added_score(page, "mine") > 100);
-  run_ok(tiny_training(out));
-  CHECK(count_of(content_of(out / "results.json"), "mine") == 0);
+  CHECK(content_of(out / "results-1.json") == sevens);
+  check_mentions(content_of(out / "config-1.yaml"), {"echo 7"});
+  check_mentions(content_of(out / "config.yaml"), {"wc -c"});
+
+  const fs::path copy = folder / "copy";  // as a study makes it
+  fs::create_directory(copy);
+  for (const char* file : {"run.json", "checkpoint.h5"}) fs::copy_file(out / file, copy / file);
+  CHECK(count_of(run_ok(tiny_training(copy)).err, "epoch 1/") == 0);
+  CHECK(count_of(content_of(copy / "results.json") + content_of(copy / "config.yaml"), "mine") == 0);
   CHECK_FALSE(fs::exists(calls));
   fs::remove(out / "checkpoint.h5");
   check_mentions(refusal(train(script)), {"checkpoint.h5", "restore and eval"});
+}
+
+TEST_CASE("outside: an edited script scores a run and its cached input again") {
+  const ScratchFolder folder;
+  const std::string measure = "measures.m.command=[sh, " + (folder / "m.sh").string() + ", '{image}']";
+  for (const int score : {1, 2}) {
+    write_file(folder / "m.sh", "echo " + std::to_string(score));
+    run_ok(tiny_training(folder / "run") + Arguments{measure, "--cache", folder / "cache"});
+    const Results results = read_results(folder / "run/results.json");
+    CHECK(added_score(results.input.at(0), "m") == score);
+    CHECK(added_score(results.restored.at(0), "m") == score);
+  }
 }
 
 }  // namespace
