@@ -39,7 +39,10 @@ class RunStudy : public Command {
     const Study study = load_study(file_, overrides_, small_);
     if (!only_report_) check_study(study);
     const StudyPlan plan = plan_study(study, store_.empty() ? out_ : store_);
-    if (only_report_) return report(plan);
+    if (only_report_) {
+      require_same_study(plan, out_);
+      return report(plan);
+    }
     const Workers workers = share_machine(device_.kind(), jobs_);
     if (only_plan_) return fmt::print("{}{}\n", describe_plan(plan), estimate(plan, workers));
     say(describe_plan(plan));

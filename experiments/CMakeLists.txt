@@ -23,7 +23,7 @@ inkmend_layer(experiments
   restoration/page_filter.cpp restoration/broad_marks.cpp restoration/parts.cpp
   restoration/flattening.cpp restoration/form_choice.cpp restoration/form_job.cpp restoration/lost_ink.cpp restoration/table.cpp
   restoration/ink_response.cpp restoration/pipeline.cpp
-  study/briefing.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/slurm.cpp study/study.cpp
+  study/briefing.cpp study/config_maker.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/slurm.cpp study/study.cpp
   study/study_file.cpp study/study_folder.cpp study/workers.cpp
   training/checkpoint.cpp training/fingerprint.cpp training/history.cpp training/loop.cpp training/metrics_log.cpp
   training/run.cpp training/run_folder.cpp training/run_record.cpp training/stop_signals.cpp training/tensorboard.cpp
@@ -40,7 +40,7 @@ set_source_files_properties(doubt/judgement.cpp doubt/values_file.cpp PROPERTIES
 set_source_files_properties(results.cpp config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
   report/latex.cpp report/study/curve_figures.cpp report/study/gallery.cpp report/study/prose.cpp
   report/study/run_tables.cpp report/study/score_figures.cpp report/study/score_tables.cpp study/report.cpp
-  study/briefing.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/slurm.cpp study/study.cpp
+  study/briefing.cpp study/config_maker.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/slurm.cpp study/study.cpp
   study/study_file.cpp study/study_folder.cpp study/workers.cpp
   training/run_folder.cpp training/run_record.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(checks/checks_html.cpp checks/checks_json.cpp checks/dataset_checks.cpp

@@ -10,7 +10,7 @@ variants:
   Restormer: {base: manuscript-restormer.yaml}
   Restormer-Matched:
     base: manuscript-restormer-matched.yaml
-    small: {model.refinement: 3}
+    small: {model.refinement: 4}  # as many FLOPs as the small DocRestormer
   DocRestormer:
 compare_to: Restormer
 paper:

@@ -1,4 +1,4 @@
-# Every subset of DocRestormer's three modules. Add data.style=bjt for the other set.
+# Every subset of DocRestormer's three modules.
 extends: manuscripts-ljt.study.yaml
 title: DocRestormer's modules
 base: manuscript-restormer.yaml

@@ -1,11 +1,13 @@
 #include "experiments/study/briefing.h"
 
 #include <algorithm>
+#include <set>
 
 #include "experiments/cost.h"
 #include "experiments/dataset.h"
 #include "experiments/progress.h"
 #include "experiments/training/run.h"
+#include "experiments/training/testing.h"
 #include "kernels/core/error.h"
 #include "nn/model.h"
 
@@ -48,9 +50,15 @@ class Estimator {
 }  // namespace
 
 void check_study(const Study& study) {
+  std::set<std::pair<std::filesystem::path, std::string>> pairs_read;
   for (const Variant& variant : study.variants) {
+    const Config& config = variant.config;
     try {
-      check_run(variant.config);
+      check_run(config);
+      // Only the pages show whether they have transcripts, and in which script.
+      if (config.data.kind == "pairs" && pairs_read.emplace(config.data.root, config.ocr.engine.language).second) {
+        const Scorer scorer(InkRule::kGlobal, ocr_for(config, load_test_pages(config)));
+      }
     } catch (const std::runtime_error& error) {
       fail("variant \"{}\": {}", variant.name, error.what());
     }

@@ -64,6 +64,10 @@ std::string Identities::of_scoring(const Config& config) {
   return hash.empty() ? "" : "+" + hash.substr(0, kHashDigits);
 }
 
+std::string Identities::of_gallery(const fs::path& folder) {
+  return "gallery-" + content_of("gallery", folder).substr(0, kHashDigits);
+}
+
 std::string Identities::hash_of(const Config& config, const std::function<bool(const std::string& key)>& counts) {
   const ConfigEntries selectors{{"model.name", {config.model.name}}, {"data.kind", {config.data.kind}}};
   const auto default_list = entries_of(read_config(selectors, {})), given = entries_of(config);

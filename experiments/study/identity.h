@@ -11,6 +11,7 @@ class Identities {
   std::string of_dataset(const Config& config);         // "form-0123456789ab"
   std::string of_training(const Config& config);        // "hybrid-0123456789ab", whatever the seed and the scoring keys
   static std::string of_scoring(const Config& config);  // "+0123456789ab", or nothing without such keys
+  std::string of_gallery(const std::filesystem::path& folder);  // "gallery-0123456789ab"
 
  private:
   std::string hash_of(const Config& config, const std::function<bool(const std::string& key)>& counts);

@@ -36,7 +36,6 @@ std::vector<CommandLine> prepare_job(const StudyPlan& plan, const PlannedRun& ru
     config.schedule = {};
   }
   write_file(run.job_file(".yaml"), to_yaml(config));
-  write_file(run.job_file(".log"), "");
   fs::remove(run.job_file(".failed"));
 
   std::vector<CommandLine> commands;
@@ -47,7 +46,7 @@ std::vector<CommandLine> prepare_job(const StudyPlan& plan, const PlannedRun& ru
   }
   if (run.restores_gallery) {
     commands.push_back(
-        {plan.program, "restore", plan.study.gallery, "--model", run.folder, "--out", run.folder / "gallery"});
+        {plan.program, "restore", plan.study.gallery, "--model", run.folder, "--out", run.folder / plan.gallery_name});
   }
   for (CommandLine& command : commands) command.insert(command.end(), device_arguments.begin(), device_arguments.end());
   return commands;

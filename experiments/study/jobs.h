@@ -6,7 +6,7 @@ namespace inkmend {
 
 using CommandLine = std::vector<std::string>;
 
-// Writes the run's config, and clears what an earlier try left beside it. Returns the commands, to be run in turn.
+// Writes the run's config, and clears the sign of an earlier failure. Returns the commands, to be run in turn.
 // Each gets `device_arguments`.
 std::vector<CommandLine> prepare_job(const StudyPlan& plan, const PlannedRun& run, const CommandLine& device_arguments);
 

@@ -12,8 +12,8 @@ enum class RunState { kMissing, kFailed, kFinished };
 struct RunOutcome {
   uint64_t seed = 0;
   RunState state = RunState::kMissing;
-  // Equal runs share one: so do all seeds of a method that is not trained. Once finished, it holds restored/NAME.png
-  // for each test page, and gallery/NAME.png for the study's gallery if this is the first seed.
+  // Equal runs share one: so do all seeds of a method that is not trained. It holds restored/NAME.png for each test
+  // page.
   std::filesystem::path folder{};
   std::string failure{};  // the run's last words
 
@@ -21,6 +21,7 @@ struct RunOutcome {
   Results results{};
   History history{};  // empty for a method that is not trained
   RunRecord record{};
+  std::filesystem::path gallery{};  // where the first seed has restored the study's gallery
 };
 
 struct Outcomes {

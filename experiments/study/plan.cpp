@@ -16,6 +16,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// People delete checkpoints to make room, which must not cost the scores.
+History history_of(const PlannedRun& run) {
+  try {
+    return read_history(run.folder / kCheckpointName);
+  } catch (const std::runtime_error&) {
+    return {};
+  }
+}
+
 RunOutcome outcome_of(const StudyPlan& plan, const PlannedRun& run) {
   RunOutcome outcome{run.seed, plan.state_of(run), run.folder};
   if (outcome.state == RunState::kFailed) outcome.failure = failure_of(run);
@@ -23,8 +32,8 @@ RunOutcome outcome_of(const StudyPlan& plan, const PlannedRun& run) {
   try {
     outcome.results = read_results(run.folder / kResultsName);
     outcome.record = read_run_record(run.folder / kRecordName);
-    // People delete checkpoints to make room, which costs only the curves.
-    if (fs::exists(run.folder / kCheckpointName)) outcome.history = read_history(run.folder / kCheckpointName);
+    outcome.history = history_of(run);
+    outcome.gallery = run.folder / plan.gallery_name;
     return outcome;
   } catch (const std::runtime_error& error) {
     return {run.seed, RunState::kFailed, run.folder, error.what()};
@@ -39,14 +48,13 @@ std::string StudyPlan::describe(const PlannedRun& run) const {
 }
 
 RunState StudyPlan::state_of(const PlannedRun& run) const {
-  if (!has_work(run)) return RunState::kFinished;
-  if (fs::exists(run.job_file(".failed"))) return RunState::kFailed;
-  return run_is_finished(run.folder, false) ? RunState::kFinished : RunState::kMissing;
+  if (run_is_finished(run.folder, false)) return RunState::kFinished;
+  return has_failed(run) ? RunState::kFailed : RunState::kMissing;
 }
 
 bool StudyPlan::has_work(const PlannedRun& run) const {
   const auto is_lacking = [&](const NamedPage& page) {
-    return !fs::exists(run.folder / "gallery" / (page.name + ".png"));
+    return !fs::exists(run.folder / gallery_name / (page.name + ".png"));
   };
   return !run_is_finished(run.folder, true) ||
          (run.restores_gallery && std::any_of(gallery.begin(), gallery.end(), is_lacking));
@@ -61,8 +69,11 @@ std::vector<PlannedRun> StudyPlan::runs_with_work() const {
 
 StudyPlan plan_study(Study study, const fs::path& store) {
   StudyPlan plan{std::move(study), fs::weakly_canonical(fs::absolute(store))};
-  if (!plan.study.gallery.empty()) plan.gallery = list_pages(plan.study.gallery);
   Identities identities;
+  if (!plan.study.gallery.empty()) {
+    plan.gallery_name = identities.of_gallery(plan.study.gallery);
+    plan.gallery = list_pages(plan.study.gallery);
+  }
   std::set<std::string> datasets;
   std::vector<std::string> names, scorings;
   for (Variant& variant : plan.study.variants) {
@@ -111,10 +122,13 @@ void fail_if_any_run_failed(const StudyPlan& plan, const Outcomes& outcomes) {
       if (outcome.state == RunState::kFailed) failures[plan.run_of[variant][seed]] = outcome.failure;
     }
   }
+  for (size_t run = 0; run < plan.runs.size(); ++run) {
+    if (plan.has_failed(plan.runs[run])) failures[run] = failure_of(plan.runs[run]);
+  }
   std::string list;
   for (const auto& [run, failure] : failures) list += fmt::format("\n  {}: {}", plan.describe(plan.runs[run]), failure);
   if (failures.empty()) return;
-  fail("{} of {} failed; their logs are in {}, and running the study again tries them again:{}", failures.size(),
+  fail("{} of {} failed; mend the cause and run the study again (the logs are in {}):{}", failures.size(),
        counted(std::ssize(plan.runs), "run"), (plan.store / "jobs").string(), list);
 }
 

@@ -22,11 +22,15 @@ struct StudyPlan {
   std::vector<std::vector<size_t>> run_of{};  // by variant, then by seed
   size_t datasets = 0;
   std::vector<NamedPage> gallery{};
+  std::string gallery_name{};  // of the folder of its restored pages, in a run
   std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");  // that carries out the runs
 
   std::string describe(const PlannedRun& run) const;  // "hybrid, seed 2"
-  RunState state_of(const PlannedRun& run) const;
+  RunState state_of(const PlannedRun& run) const;     // of its scores, whatever became of the gallery
   bool has_work(const PlannedRun& run) const;
+  bool has_failed(const PlannedRun& run) const {
+    return has_work(run) && std::filesystem::exists(run.job_file(".failed"));
+  }
   std::vector<PlannedRun> runs_with_work() const;
 };
 

@@ -25,24 +25,28 @@ std::string shell_line(CommandLine command) {
   return fmt::format("{}", fmt::join(command, " "));
 }
 
-// A job that Slurm ends takes its shell with it, so it leaves no sign of failure and is resumed next time.
-std::string lines_of(const StudyPlan& plan, const PlannedRun& run, const CommandLine& device_arguments) {
+// When Slurm ends a job, the shell waits for the checkpoint, and leaves no sign of failure.
+void write_job_script(const StudyPlan& plan, const PlannedRun& run, const CommandLine& device_arguments) {
   std::vector<std::string> commands;
   for (const CommandLine& command : prepare_job(plan, run, device_arguments)) commands.push_back(shell_line(command));
-  return fmt::format("  {{ {}; }} >{} 2>&1 ||\n    {{ echo \"exited with status $?\" >{}; status=1; }}\n",
-                     fmt::join(commands, " &&\n    "), quote(run.job_file(".log")), quote(run.job_file(".failed")));
+  write_file(
+      run.job_file(".sh"),
+      fmt::format("trap 'exit 143' TERM\n{{ {}; }} >{} 2>&1 && exit\necho \"exited with status $?\" >{}\nexit 1\n",
+                  fmt::join(commands, " &&\n  "), quote(run.job_file(".log")), quote(run.job_file(".failed"))));
 }
 
-std::string array_script(const StudyPlan& plan, std::span<const PlannedRun> runs, const CommandLine& device_arguments) {
+std::string array_script(std::span<const PlannedRun> runs, const CommandLine& device_arguments) {
   const size_t tasks = std::min(runs.size(), kMaxTasks);
   const bool on_cpu = std::count(device_arguments.begin(), device_arguments.end(), "cpu") > 0;
   std::string script = fmt::format(
       "#!/bin/sh\n#SBATCH --job-name=inkmend-study\n#SBATCH --array=0-{}\n#SBATCH --ntasks=1\n{}"
-      "status=0\ncase $SLURM_ARRAY_TASK_ID in\n",
-      tasks - 1, on_cpu ? "" : "#SBATCH --gres=gpu:1\n");
+      "trap 'exit 143' TERM\njobs={}\nstatus=0\ncase $SLURM_ARRAY_TASK_ID in\n",
+      tasks - 1, on_cpu ? "" : "#SBATCH --gres=gpu:1\n", quote(runs[0].job.parent_path()));
   for (size_t task = 0; task < tasks; ++task) {
     script += fmt::format("{})\n", task);
-    for (size_t i = task; i < runs.size(); i += tasks) script += lines_of(plan, runs[i], device_arguments);
+    for (size_t i = task; i < runs.size(); i += tasks) {
+      script += fmt::format("  sh \"$jobs\"/{} || status=1\n", runs[i].job_file(".sh").filename().string());
+    }
     script += "  ;;\n";
   }
   return script + "esac\nexit $status\n";
@@ -63,7 +67,8 @@ fs::path write_slurm_scripts(const StudyPlan& plan, const CommandLine& device_ar
     fs::remove(folder / "runs.sh");
     submit += "sbatch \"$@\" collect.sh\n";
   } else {
-    write_file(folder / "runs.sh", array_script(plan, runs, device_arguments));
+    for (const PlannedRun& run : runs) write_job_script(plan, run, device_arguments);
+    write_file(folder / "runs.sh", array_script(runs, device_arguments));
     submit +=
         "array=$(sbatch --parsable \"$@\" runs.sh)\necho \"Submitted job array $array\"\n"
         "sbatch \"$@\" --dependency=\"afterany:${array%%;*}\" collect.sh\n";

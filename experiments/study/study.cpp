@@ -6,7 +6,7 @@
 #include <set>
 
 #include "experiments/config/reader.h"
-#include "experiments/study/study_file.h"
+#include "experiments/study/config_maker.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -49,74 +49,13 @@ std::vector<Cell> cells_of(const StudyFile& file) {
   return cells;
 }
 
-// Makes the variants' configs. A key for all of them, such as model.depth, need only be one that some of them have.
-class ConfigMaker {
- public:
-  ConfigMaker(const StudyFile& file, bool small, ConfigEntries overrides)
-      : file_(file), small_(small), overrides_(std::move(overrides)) {}
-
-  Config make(const Cell& cell) {
-    const WrittenVariant& written = *cell.written;
-    const fs::path base = base_of(written);
-    ConfigEntries entries = load_entries(base), overrides = overrides_;
-    entries.insert({"model.name", {Config().model.name}});  // so that a variant with another model is seen to change it
-    std::erase_if(overrides, [&](const auto& entry) { return written.keys.contains(entry.first); });
-    lay_over(entries, shared(file_.common));
-    if (small_) lay_over(entries, shared(file_.small));
-    lay_over(entries, without_seed(written.keys));
-    if (small_) lay_over(entries, without_seed(written.small));
-    lay_over(entries, shared(overrides));
-    lay_over(entries, shared(cell.from_grid));
-    Config config = read_config(entries, base);
-    for (const auto& entry : entries_of(config)) known_.insert(entry.first);
-    return config;
-  }
-
-  // The files may also hold keys for a kind of data or model that an override has replaced.
-  void reject_unknown() const {
-    ConfigEntries given = shared_;
-    std::erase_if(given, [&](const auto& entry) {
-      const std::string& key = entry.first;
-      return !overrides_.contains(key) && ((key.starts_with("model.") && overrides_.contains("model.name")) ||
-                                           (key.starts_with("data.") && overrides_.contains("data.kind")));
-    });
-    ConfigReader reader(given);
-    for (const std::string& key : known_) reader.skip(key);
-    reader.reject_unread();
-  }
-
- private:
-  fs::path base_of(const WrittenVariant& variant) const {
-    if (!variant.base && !file_.own.contains("base")) fail("the study names no config; add \"base: CONFIG.yaml\"");
-    fs::path base;
-    ConfigReader({{"base", variant.base ? *variant.base : file_.own.at("base")}}).read("base", base);
-    return base;
-  }
-
-  static const ConfigEntries& without_seed(const ConfigEntries& keys) {
-    if (!keys.contains("seed")) return keys;
-    fail("{}: a study has no seed, but a list of them, as in seeds=[1,2,3]", keys.at("seed").origin);
-  }
-
-  ConfigEntries shared(ConfigEntries keys) {
-    shared_.insert(without_seed(keys).begin(), keys.cend());
-    for (auto& entry : keys) entry.second.may_be_unknown = true;
-    return keys;
-  }
-
-  const StudyFile& file_;
-  bool small_;
-  ConfigEntries overrides_, shared_;
-  std::set<std::string> known_;
-};
-
-size_t variant_named(const Study& study, const std::string& name, const std::string& origin) {
+size_t variant_named(const Study& study, const std::string& name, const std::string& key, const std::string& origin) {
   std::vector<std::string_view> names;
   for (const Variant& variant : study.variants) {
     if (variant.name == name) return names.size();
     names.push_back(variant.name);
   }
-  fail("{}: there is no variant \"{}\"; there are \"{}\"", origin, name, fmt::join(names, "\", \""));
+  fail("{}: there is no variant \"{}\"; give {} one of \"{}\"", origin, name, key, fmt::join(names, "\", \""));
 }
 
 void read_seeds(const ConfigEntries& own, Study& study) {
@@ -140,24 +79,30 @@ std::vector<std::string> names_of(const MeasureSettings& added) {
   return names;
 }
 
-// A measure that a config adds is shown, whether or not the study lists it.
-void read_measures(const ConfigEntries& own, Study& study) {
-  std::vector<std::string>& shown = study.measures;
-  ConfigReader(own).read("measures", shown);
-  if (shown.empty()) return;
-  std::set<std::string> known;
+void require_measure(const Study& study, const std::string& name, const std::string& origin) {
+  std::set<std::string> known{"lpips", "dists"};
   for (const Measure& measure : kMeasures) known.emplace(measure.name);
   for (const TextMeasure& measure : kTextMeasures) known.emplace(measure.name);
   for (const DigitMeasure& measure : kDigitMeasures) known.emplace(measure.name);
+  if (known.contains(name)) return;
   for (const Variant& variant : study.variants) {
-    for (const std::string& name : names_of(variant.config.measures)) {
-      known.insert(name);
-      if (std::find(shown.begin(), shown.end(), name) == shown.end()) shown.push_back(name);
-    }
+    if (variant.config.measures.outside.contains(name)) return;
   }
-  for (const std::string& name : shown) {
-    if (known.contains(name)) continue;
-    fail("{}: no variant has the measure {}; there are {}", own.at("measures").origin, name, fmt::join(known, ", "));
+  fail("{}: no variant has the measure {}; inkmend's own are {}", origin, name, fmt::join(known, ", "));
+}
+
+// A measure that a config adds is shown, whether or not the study lists it.
+void read_measures(const ConfigEntries& own, Study& study) {
+  std::vector<std::string> listed;
+  ConfigReader(own).read("measures", listed);
+  if (listed.empty()) return;
+  for (const std::string& name : listed) require_measure(study, name, own.at("measures").origin);
+  for (const Variant& variant : study.variants) {
+    for (const std::string& name : names_of(variant.config.measures)) listed.push_back(name);
+  }
+  std::set<std::string> shown;
+  for (const std::string& name : listed) {
+    if (shown.insert(name).second) study.measures.push_back(name);
   }
 }
 
@@ -168,7 +113,9 @@ void read_paper_figures(const StudyFile& file, bool grid_is_replaced, Study& stu
     if (grid_is_replaced && std::none_of(study.variants.begin(), study.variants.end(), is_it)) continue;
     ConfigReader figures(by_variant.second);
     for (const auto& [measure, entry] : by_variant.second) {
-      figures.read(measure, study.variants[variant_named(study, by_variant.first, entry.origin)].paper[measure]);
+      require_measure(study, measure, entry.origin);
+      figures.read(measure,
+                   study.variants[variant_named(study, by_variant.first, "paper", entry.origin)].paper[measure]);
     }
   }
 }
@@ -190,19 +137,19 @@ Study load_study(const fs::path& path, std::span<const std::string> overrides, b
     const std::string& name = cell.variant.name;
     if (!names.insert(name).second) fail("{}: the grid gives \"{}\" twice; keep one", path.string(), name);
     try {
-      cell.variant.config = maker.make(cell);
+      cell.variant.config = maker.make(*cell.written, cell.from_grid);
     } catch (const std::runtime_error& error) {
       fail("variant \"{}\": {}", name, error.what());
     }
     study.variants.push_back(std::move(cell.variant));
   }
-  maker.reject_unknown();
+  maker.reject_unused();
 
   ConfigReader own(file.own);
   own.read("title", study.title);
   own.read("gallery", study.gallery);
   if (const auto reference = file.own.find("compare_to"); reference != file.own.end()) {
-    study.reference = variant_named(study, reference->second.text, reference->second.origin);
+    study.reference = variant_named(study, reference->second.text, "compare_to", reference->second.origin);
   }
   read_seeds(file.own, study);
   read_measures(file.own, study);

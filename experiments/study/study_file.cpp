@@ -155,6 +155,8 @@ ConfigEntries take_overrides(StudyFile& study, std::span<const std::string> over
   for (const auto& [key, entry] : with_overrides({}, overrides)) {
     if (is_own_key(key)) {
       study.own[key] = entry;
+    } else if (key == "paper" && entry.text == "none") {
+      study.paper.clear();
     } else if (key.starts_with(kGrid)) {
       replace_axis(key.substr(kGrid.size()), entry, study.grid);
     } else {

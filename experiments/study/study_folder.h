@@ -7,6 +7,9 @@ namespace inkmend {
 // Throws if the folder holds anything but a study.
 void require_study_folder(const std::filesystem::path& folder);
 
+// Throws if the folder's study has none of the plan's runs, so that a forgotten option does not empty its report.
+void require_same_study(const StudyPlan& plan, const std::filesystem::path& folder);
+
 void write_study_index(const StudyPlan& plan, const std::filesystem::path& folder);
 
 }  // namespace inkmend

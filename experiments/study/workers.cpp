@@ -54,9 +54,8 @@ class Queue {
       const Stopwatch stopwatch;
       carry_out(run, environment);
       if (StopSignals::received() != 0) return;
-      const std::string news = plan_.state_of(run) == RunState::kFailed
-                                   ? "FAILED: " + failure_of(run)
-                                   : "finished in " + format_duration(stopwatch.seconds());
+      const std::string news =
+          plan_.has_failed(run) ? "FAILED: " + failure_of(run) : "finished in " + format_duration(stopwatch.seconds());
       say(fmt::format("[{}/{}] {}: {}", ++ended_, runs_.size(), plan_.describe(run), news));
     }
   }
@@ -70,6 +69,7 @@ class Queue {
       std::this_thread::sleep_for(std::chrono::duration<double>(kPollSeconds));
     }
     if (!plan_.has_work(run)) return;
+    write_file(run.job_file(".log"), "");
     for (const CommandLine& command : prepare_job(plan_, run, device_arguments_)) {
       const ProcessEnd end = run_command({command, run.job_file(".log"), {}, environment});
       if (StopSignals::received() != 0) return;

@@ -70,6 +70,13 @@ TEST_CASE("study file: an override replaces the scale, but not what sets a varia
   CHECK(epochs({}, false) == std::vector{9, 9, 6, 5});
   CHECK(epochs({}, true) == std::vector{8, 7, 6, 4});
   CHECK(epochs({"train.epochs=2"}, true) == std::vector{2, 2, 6, 4});
+  check_mentions(error_of([&] { files.load("variants: {a: {train.lr: 1}}\n", {"train.lr=2"}); }), {"every variant"});
+  const Study ablation =
+      load_study(shipped_config("papers/forms-ablation.study.yaml"), Arguments{"model.content_weight=4"}, true);
+  for (const Variant& variant : ablation.variants) {
+    CHECK(std::get<double>(variant.config.model.settings.at("content_weight")) ==
+          (variant.name == "no content loss" ? 0 : 4));
+  }
   const Study regridded = files.load("grid: {train.lr: [1, 2]}\n", {"grid.train.lr=[3,4]", "seeds=[7,8]"});
   CHECK(names_in(regridded) == Arguments{"train.lr=3", "train.lr=4"});
   CHECK(regridded.seeds == std::vector<uint64_t>{7, 8});
@@ -105,6 +112,9 @@ TEST_CASE("study file: each mistake is refused by its name before any run") {
       {"grid: {train.patch: [32, 33]}\n", {"train.patch=33", "multiple of 2"}},
       {"grid: {seed: [1, 2]}\n", {"seeds=[1,2,3]"}},
       {"measures: [psrn]\n", {"psrn", "psnr"}},
+      {"variants: {a: }\npaper: {a: {PSNR: 1}}\n", {"PSNR", "psnr"}},
+      {"variants: {a: {train.lr: 1}}\ngrid: {train.lr: [2]}\n", {"train.lr", "also a key of the grid"}},
+      {"variants: {a: {model.widht: 8}}\ngrid: {model.name: [nafnet]}\n", {"model.widht"}},
       {"seeds: 3\n", {"seeds", "list"}},
       {"seeds: [1, 1]\n", {"twice"}},
       {"variants: {a: }\ncompare_to: A\n", {"no variant \"A\"", "\"a\""}},

@@ -189,7 +189,8 @@ TEST_CASE("study report: the gallery shows each variant, and a lost picture or d
   for (std::vector<RunOutcome>& runs : outcomes.runs) {
     RunOutcome& run = runs[0];
     run.folder = folder / run.folder;
-    write_png(run.folder / "gallery/box/año v1.2.png", pages[0].clean);
+    run.gallery = run.folder / "gallery";
+    write_png(run.gallery / "box/año v1.2.png", pages[0].clean);
     for (ScoreSheet* sheet : {&run.results.input, &run.results.restored}) {
       sheet->resize(1);
       sheet->at(0).name = pages[0].name;

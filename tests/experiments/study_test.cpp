@@ -43,7 +43,7 @@ fs::path write_study(const ScratchFolder& folder, const std::string& yaml) {
 TEST_CASE("study: the smoke study finds that the higher rate learns more, from the same first patches") {
   const fs::path& out = finished_smoke();
   CHECK(finished_runs(out).size() == 7);
-  check_mentions(content_of(out / "tables/scores.md"), {"crp", "**"});
+  check_mentions(content_of(out / "tables/scores.md"), {"crp", "**", "2 comparisons"});
   check_mentions(content_of(out / "report.html"), {"Smoke test", "<svg", "data:image/png"});
   CHECK(fs::exists(out / "plots/sweep-train-lr-psnr.svg"));
   const auto losses = [&](int cell) {
@@ -106,6 +106,28 @@ TEST_CASE("study: a failed run is shown as failed, and does not stop the rest") 
   check_mentions(refusal(study + Arguments{"--report"}), {"wild, seed 1"});
 }
 
+TEST_CASE("study: a gallery is restored again when it changes, and a bad page in it costs no score") {
+  const ScratchFolder folder;
+  write_pairs(folder / "pairs");
+  const fs::path gallery = folder / "pairs/test/degraded";
+  const Arguments study{"study", write_study(folder, "variants: {a: }\n"), "gallery=" + gallery.string(), "--out",
+                        folder / "out"};
+  run_ok(study);
+  const std::string scores = content_of(folder / "out/tables/scores.csv");
+  write_file(gallery / "test-0001.png", content_of(gallery / "test-0001.png").substr(0, 200));
+  check_mentions(refusal(study), {"1 to do", "test-0001.png"});
+  CHECK(content_of(folder / "out/tables/scores.csv") == scores);
+}
+
+TEST_CASE("study: a report is not emptied by a forgotten option, nor reassured by deleted checkpoints") {
+  const ScratchFolder out;
+  fs::copy(finished_smoke(), out.path(), fs::copy_options::recursive);
+  check_mentions(refusal(smoke(out.path()) + Arguments{"--report", "data.count=21"}), {"other options"});
+  for (const auto& run : finished_runs(out.path())) fs::remove(run.first / "checkpoint.h5");
+  run_ok(smoke(out.path()));
+  CHECK(content_of(out / "tables/scores.md") == content_of(finished_smoke() / "tables/scores.md"));
+}
+
 TEST_CASE("study: the Slurm scripts do the same work, whatever the names") {
   const ScratchFolder folder;
   const fs::path out = folder / "it's $(touch x) 5% \"so\"";
@@ -127,8 +149,8 @@ TEST_CASE("study: the Slurm scripts do the same work, whatever the names") {
   CHECK(!succeeds("runs.sh", "0"));
   CHECK(succeeds("runs.sh", "1"));
   CHECK(!succeeds("collect.sh", ""));
-  for (const char* name : {"x", "y", "z"}) CHECK(!fs::exists(folder / name));
-  CHECK(fs::exists(finished_runs(out).begin()->first / "gallery/test-0002.png"));
+  CHECK(!fs::exists(folder / "x"));
+  check_mentions(content_of(out / "report.html"), {"$(touch z)", "test-0002"});
   refusal(study + Arguments{"--out", folder / "local"});
   check_same_tables(out, folder / "local");
 }

@@ -57,6 +57,7 @@ struct Analysis {
   const Outcomes& outcomes;
   std::vector<Column> columns{};
   std::vector<VariantScores> variants{};
+  int comparisons = 0;  // with the reference; variants that are the same runs count once
 
   const VariantScores& reference() const { return variants[outcomes.study.reference]; }
   int seeds() const { return static_cast<int>(outcomes.study.seeds.size()); }

@@ -53,30 +53,40 @@ Difference compare(const VariantScores& ours, const VariantScores& theirs, size_
   return difference;
 }
 
-void compare_in_column(Analysis& analysis, size_t column) {
-  std::vector<Difference*> family;
+// The variants other than the reference, those with the same runs together.
+using Family = std::vector<std::vector<VariantScores*>>;
+
+void compare_in_column(const Analysis& analysis, const Family& family, size_t column) {
+  std::vector<Difference> differences;
   std::vector<double> p_values;
-  for (VariantScores& variant : analysis.variants) {
-    if (&variant == &analysis.reference()) continue;
-    Difference& difference = variant.scores[column].difference = compare(variant, analysis.reference(), column);
-    family.push_back(&difference);
-    p_values.push_back(difference.p.value_or(1));
+  for (const std::vector<VariantScores*>& equals : family) {
+    p_values.push_back(differences.emplace_back(compare(*equals[0], analysis.reference(), column)).p.value_or(1));
   }
   const std::vector<double> adjusted = holm_adjusted(p_values);
   for (size_t i = 0; i < family.size(); ++i) {
-    if (!family[i]->p) continue;
-    family[i]->holm_p = adjusted[i];
-    if (adjusted[i] > kSignificance) continue;
-    const bool is_better = (family[i]->value > 0) == analysis.columns[column].higher_is_better;
-    family[i]->verdict = is_better ? Verdict::kBetter : Verdict::kWorse;
+    Difference& difference = differences[i];
+    if (difference.p) difference.holm_p = adjusted[i];
+    if (difference.p && adjusted[i] <= kSignificance) {
+      const bool is_better = (difference.value > 0) == analysis.columns[column].higher_is_better;
+      difference.verdict = is_better ? Verdict::kBetter : Verdict::kWorse;
+    }
+    for (VariantScores* variant : family[i]) variant->scores[column].difference = difference;
   }
 }
 
 }  // namespace
 
 void compare_with_reference(Analysis& analysis) {
+  std::map<std::filesystem::path, std::vector<VariantScores*>> by_run;
+  for (size_t i = 0; i < analysis.variants.size(); ++i) {
+    if (i != analysis.outcomes.study.reference)
+      by_run[analysis.outcomes.runs[i][0].folder].push_back(&analysis.variants[i]);
+  }
+  Family family;
+  for (const auto& equals : by_run) family.push_back(equals.second);
+  analysis.comparisons = static_cast<int>(family.size());
   for_each_in_parallel(static_cast<int>(analysis.columns.size()),
-                       [&](int column) { compare_in_column(analysis, column); });
+                       [&](int column) { compare_in_column(analysis, family, column); });
 }
 
 }  // namespace inkmend

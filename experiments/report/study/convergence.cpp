@@ -28,6 +28,7 @@ Convergence convergence_of(std::span<const RunOutcome* const> finished, const Co
   std::vector<double> falls;
   for (const RunOutcome* run : finished) {
     const History& history = run->history;
+    convergence.losses_are_gone |= history.steps() < run->results.steps;
     const bool is_validated = history.val_loss.size() >= 2;
     const double fall = is_validated ? validation_fall(history.val_loss) : training_fall(history);
     if (!std::isfinite(fall)) continue;

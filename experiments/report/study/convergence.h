@@ -13,8 +13,9 @@ struct Convergence {
   Sample fall{};
   bool by_training_loss = false;  // for want of two validations
   int stopped_early = 0;          // how many runs
+  bool losses_are_gone = false;   // with a checkpoint, so nothing shows that it had levelled off
 
-  bool is_still_improving() const { return fall.mean > kQuickFall && stopped_early < fall.count; }
+  bool is_still_improving() const { return losses_are_gone || (fall.mean > kQuickFall && stopped_early < fall.count); }
 };
 
 Convergence convergence_of(std::span<const RunOutcome* const> finished, const Config& config);

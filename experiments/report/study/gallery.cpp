@@ -175,7 +175,7 @@ std::string real_page(const std::filesystem::path& folder, std::filesystem::path
   bool is_cropped = true;
   for (const Shown& shown : variants) {
     html += or_note(shown.variant->name(), [&] {
-      const std::filesystem::path restored = shown.run->outcome->folder / "gallery" / file;
+      const std::filesystem::path restored = shown.run->outcome->gallery / file;
       const cv::Mat pixels = read_page(restored, Colour::kAsStored).pixels;
       is_cropped = pixels.size() == input.size();  // the scan of a form has been aligned
       return tile(is_cropped ? pixels(crop) : pixels, shown.variant->name());

@@ -46,12 +46,12 @@ void add_verdict_notes(Table& table, const Analysis& analysis) {
     table.notes.push_back(
         fmt::format("Bold is better than “{}”, and italic is worse, at the 5% level after Holm's correction for the {} "
                     "in each column. The rest is undecided, which does not mean equal.",
-                    analysis.reference().name(), counted(std::ssize(variants) - 1, "comparison")));
+                    analysis.reference().name(), counted(analysis.comparisons, "comparison")));
   }
   if (std::any_of(variants.begin(), variants.end(), [](auto& one) { return one.convergence.is_still_improving(); })) {
     table.notes.push_back(fmt::format(
-        "‡ Still improving quickly: its loss fell by more than {:.0f}% in the second half of training. To beat it at "
-        "this budget says nothing of a longer one.",
+        "‡ Still improving quickly: its loss fell by more than {:.0f}% in the second half of training, or its "
+        "checkpoints are gone. To beat it at this budget says nothing of a longer one.",
         100 * kQuickFall));
   }
 }
