@@ -9,4 +9,4 @@ train:
   epochs: 10
   steps_per_epoch: 500
   patch: 64
-  lr: 2e-3
+  lr: 3e-3
