@@ -11,7 +11,7 @@ bool is_reference(const Device& device) { return device.kind() == DeviceKind::Cp
 
 }  // namespace
 
-Difference largest_difference(const Outcome& actual, const Outcome& expected) {
+Difference largest_difference(const Computed& actual, const Computed& expected) {
   Difference largest{"the loss", relative_error({actual.loss}, {expected.loss})};
   const auto compare = [&](const char* kind, const std::vector<Floats>& got, const std::vector<Floats>& wanted) {
     for (size_t i = 0; i < wanted.size(); ++i) {
@@ -31,7 +31,7 @@ std::vector<Floats> jittered(std::vector<Floats> leaves) {
   return leaves;
 }
 
-double gradient_error(Rig& rig, const Outcome& at, Range leaves) {
+double gradient_error(Rig& rig, const Computed& at, Range leaves) {
   constexpr float kStep = 5e-4F;
   double predicted = 0;
   const auto objective = [&](float step) {
@@ -66,13 +66,13 @@ Check require(Check check, const std::string& what) {
 Check check_case(Device& device, Rig& rig, const Rig::Build& reference, Passes passes) {
   if (!is_reference(device)) {
     Device cpu(DeviceKind::Cpu, DType::F32);
-    const Outcome expected = Rig(cpu, reference, passes).run();
+    const Computed expected = Rig(cpu, reference, passes).run();
     const Difference difference = largest_difference(rig.run(), expected);
     // Wider than the tests' limits, as sums here may have millions of terms. Losses are float32 in either precision.
     const bool in_float32 = device.precision() == DType::F32 || expected.outputs.empty();
     return require({kReference, difference.error, in_float32 ? 1e-3 : 1e-2}, difference.part);
   }
-  Outcome at = rig.run();
+  Computed at = rig.run();
   if (at.gradients.empty()) {
     const Difference difference = largest_difference(rig.run(), at);
     return require({kRepeat, difference.error, 0}, difference.part);

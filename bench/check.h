@@ -11,13 +11,13 @@ struct Difference {
 };
 
 // The largest relative error among the loss, the outputs and the gradients.
-Difference largest_difference(const Outcome& actual, const Outcome& expected);
+Difference largest_difference(const Computed& actual, const Computed& expected);
 
 // Off bf16's grid, where ties would put many values exactly on a kink.
 std::vector<Floats> jittered(std::vector<Floats> leaves);
 
 // The relative error of the gradients of those leaves in `at`, against a central difference. Needs float32.
-double gradient_error(Rig& rig, const Outcome& at, Range leaves);
+double gradient_error(Rig& rig, const Computed& at, Range leaves);
 
 // For a whole model's relative error against the CPU in float32.
 Check whole_model_check(const Device& device, double error);

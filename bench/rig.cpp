@@ -32,7 +32,7 @@ Floats Values::draw(int64_t count) const {
   return values;
 }
 
-double Outcome::objective() const {
+double Computed::objective() const {
   double sum = loss;
   for (size_t i = 0; i < seeds.size(); ++i) sum += dot(outputs[i], seeds[i]);
   return sum;
@@ -135,7 +135,7 @@ void Rig::require_memory() const {
   if (needed > available) fail("this needs {:.1f} GB, but the host has {:.1f} GB free; {}", needed, available, kRemedy);
 }
 
-void Rig::upload(const std::vector<Floats>& leaves, Outcome& outcome) {
+void Rig::upload(const std::vector<Floats>& leaves, Computed& outcome) {
   Floats flat(size_t{2} * capacity_);
   for (size_t i = 0; i < pass_.leaves.size(); ++i) {
     const Input& input = pass_.leaves[i];
@@ -155,14 +155,14 @@ void Rig::upload(const std::vector<Floats>& leaves, Outcome& outcome) {
   }
 }
 
-Outcome Rig::run(const std::vector<Floats>& leaves) {
+Computed Rig::run(const std::vector<Floats>& leaves) {
   program_.reset();
   require_memory();
-  Outcome outcome;
+  Computed outcome;
   upload(leaves, outcome);
   program_
       .emplace(
-          device_, [this](Recorder& recorder) { record(recorder); }, kRemedy, Placement::Separate)
+          device_, [this](Recorder& recorder) { record(recorder); }, kRemedy, Allocation::Separate)
       .run();
   const float* gradients = reinterpret_cast<float*>(flat_.get()) + capacity_;
   for (const Input& leaf : pass_.leaves) {
@@ -176,7 +176,7 @@ Outcome Rig::run(const std::vector<Floats>& leaves) {
   return outcome;
 }
 
-Outcome Rig::run(Device& device, const Build& build, const std::vector<Floats>& leaves) {
+Computed Rig::run(Device& device, const Build& build, const std::vector<Floats>& leaves) {
   return Rig(device, build).run(leaves);
 }
 

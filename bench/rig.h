@@ -37,7 +37,7 @@ class Values {
   std::function<float(int64_t)> at_;
 };
 
-struct Outcome {
+struct Computed {
   std::vector<Floats> leaves, gradients, outputs, seeds;
   float loss = 0;
 
@@ -55,8 +55,8 @@ class Rig {
   Rig(Device& device, Build build, Passes passes = Passes::Both);
 
   // `leaves`, if given, replace the values that `build` asks for.
-  Outcome run(const std::vector<Floats>& leaves = {});
-  static Outcome run(Device& device, const Build& build, const std::vector<Floats>& leaves = {});
+  Computed run(const std::vector<Floats>& leaves = {});
+  static Computed run(Device& device, const Build& build, const std::vector<Floats>& leaves = {});
 
   // One direction's launches, without the rig's own conversions. After run(), they can be repeated at will.
   std::vector<Launch> launches(bool backward) const;
@@ -79,7 +79,7 @@ class Rig {
 
   void record(Recorder& recorder);
   void require_memory() const;
-  void upload(const std::vector<Floats>& leaves, Outcome& outcome);
+  void upload(const std::vector<Floats>& leaves, Computed& outcome);
   Var leaf(Shape shape, DType type, Values values);
   Tensor converted(const Tensor& from, DType type);
   Values or_noise(Values values, bool image);

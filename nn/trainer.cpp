@@ -79,7 +79,7 @@ struct Trainer::Parts {
     if (!program || program_is_first_stage != first_stage) {
       device.synchronize();
       program.reset();
-      program.emplace(device, step_of(program_is_first_stage = first_stage), kRemedy, Placement::Arena, reserve);
+      program.emplace(device, step_of(program_is_first_stage = first_stage), kRemedy, Allocation::Arena, reserve);
     }
     return *program;
   }

@@ -24,7 +24,7 @@ bool Program::fits(Device& device, int64_t bytes, int64_t reserve) {
   return bytes + reserve <= static_cast<int64_t>(device.free_bytes());
 }
 
-Program::Program(Device& device, const Build& build, std::string_view remedy, Placement placement, int64_t reserve) {
+Program::Program(Device& device, const Build& build, std::string_view remedy, Allocation allocation, int64_t reserve) {
   const std::vector<Lifetime> blocks = find_lifetimes(device, build);
   const MemoryPlan plan = plan_memory(blocks);
   arena_bytes_ = plan.bytes;
@@ -34,7 +34,7 @@ Program::Program(Device& device, const Build& build, std::string_view remedy, Pl
   }
 
   std::vector<std::byte*> addresses;
-  if (placement == Placement::Arena) {
+  if (allocation == Allocation::Arena) {
     buffers_.push_back(device.allocate(plan.bytes));
     for (const int64_t offset : plan.offsets) addresses.push_back(buffers_[0].get() + offset);
   } else {

@@ -10,7 +10,7 @@ namespace inkmend {
 constexpr int64_t kLibraryReserve = int64_t{384} << 20;
 
 // Separate gives every block its own allocation, filled with NaN, so that sanitizers see where each one ends.
-enum class Placement { Arena, Separate };
+enum class Allocation { Arena, Separate };
 
 class Program {
  public:
@@ -19,7 +19,7 @@ class Program {
   // `build` is called twice, to plan and to record, and must do the same both times. If the memory is not there, the
   // error ends with `remedy`.
   Program(Device& device, const Build& build, std::string_view remedy = "use smaller inputs",
-          Placement placement = Placement::Arena, int64_t reserve = kLibraryReserve);
+          Allocation allocation = Allocation::Arena, int64_t reserve = kLibraryReserve);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
 

@@ -9,7 +9,7 @@ TEST_CASE("every case's gradients match finite differences") {
   Device cpu(DeviceKind::Cpu, DType::F32);
   for (const OpCase& op : all_cases()) {
     Rig rig(cpu, op.build);
-    const Outcome at = rig.run(bench::jittered(rig.run().leaves));
+    const Computed at = rig.run(bench::jittered(rig.run().leaves));
     for (int leaf = 0; leaf < std::ssize(at.leaves); ++leaf) {
       INFO(op.name, ", leaf ", leaf);
       CHECK(bench::gradient_error(rig, at, {leaf, leaf + 1}) <= 5e-3);

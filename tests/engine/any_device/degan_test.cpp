@@ -78,7 +78,7 @@ DEVICE_TEST("kernels", "a verdict that is sure and wrong has a finite loss and k
   Floats x(4 * kPack, 7), expected(4 * kPack, 0);
   x[0] = -201, x[8] = -1, x[16] = 199, x[24] = -201;  // two real and two fake, each less the bias
   expected[0] = -0.25F, expected[8] = -0.125F, expected[16] = 0.25F;
-  const Outcome outcome = Rig::run(device, [&](Rig& rig, Tape& t) {
+  const Computed outcome = Rig::run(device, [&](Rig& rig, Tape& t) {
     const Var verdicts = rig.activation({4, 1, 1, kPack}, x);
     add_patch_loss(t, 1, verdicts, rig.weight(1, {1}), 2);
   });
@@ -97,7 +97,7 @@ DEVICE_TEST("kernels", "a frozen weight passes the gradient on and gets none") {
       rig.output(conv(t, x, weight, 4, 2));
     });
   };
-  const Outcome frozen = run(true), learning = run(false);
+  const Computed frozen = run(true), learning = run(false);
   CHECK(frozen.gradients[0] == learning.gradients[0]);
   CHECK(frozen.gradients[1] == Floats(16 * kPack * kPack, 0));
   CHECK(frozen.gradients[1] != learning.gradients[1]);

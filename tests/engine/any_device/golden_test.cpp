@@ -52,7 +52,7 @@ void check_step(NamedTensors golden, const ModelSpec& spec, const char* output_n
     loss = t.loss().data;
   };
   // Separate buffers show a sanitizer their ends. The arena, which reuses memory, must then give the same bits.
-  const Program separate(device, record, "", Placement::Separate);
+  const Program separate(device, record, "", Allocation::Separate);
   separate.run();
   const NamedTensors with_separate_buffers = model.parameters().read(gradients);
   const Program program(device, record);
@@ -170,7 +170,7 @@ DEVICE_TEST("models", "the stroke prior and its target are the golden ones") {
   Predictor(prior, {2, 24, 40}).run(golden["degraded"].values, predicted);
   CHECK(largest_error(predicted, golden["prior"].values) <= kFloat32.output);
 
-  const Outcome target = Rig::run(device, [&](Rig& rig, Tape& t) {
+  const Computed target = Rig::run(device, [&](Rig& rig, Tape& t) {
     rig.output(input(stroke_target(t, rig.constant({2, 24, 40, 1}, golden["clean"].values), 2)));
   });
   CHECK(largest_error(target.outputs[0], golden["stroke_target"].values) <= kFloat32.output);

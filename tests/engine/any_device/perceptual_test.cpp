@@ -25,7 +25,7 @@ Floats image_of(const Published& size, bool noisy) {
 
 DEVICE_TEST("kernels", "the poolings, the unit distance and the row moments meet worked values") {
   Device device(kind_under_test(), DType::F32);
-  const Outcome outcome = Rig::run(device, [](Rig& rig, Tape& t) {
+  const Computed outcome = Rig::run(device, [](Rig& rig, Tape& t) {
     const auto result = [&](Shape shape, const auto& op_for) {
       const Tensor y = t.make(shape);
       t.run(op_for(y.floats()));

@@ -46,7 +46,7 @@ struct Pages {
       const Sampler sampler{pool, kBatch, kPatch, kSeed, in_turn};
       patches = (sampler(t, reinterpret_cast<int64_t*>(counter.get())).*role).data;
     };
-    const Program program(device, record, "", Placement::Separate);
+    const Program program(device, record, "", Allocation::Separate);
     program.run();
     return device.download<float>(patches, kBatch / device.group().size() * kPatch * kPatch);
   }

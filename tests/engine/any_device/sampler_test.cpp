@@ -37,7 +37,7 @@ Patches cut(DeviceKind kind, const std::vector<std::pair<int, int>>& sizes, int 
     degraded = patches.degraded.data;
     clean = patches.clean.data;
   };
-  const Program program(device, record, "", Placement::Separate);
+  const Program program(device, record, "", Allocation::Separate);
   program.run();
   return {device.download<float>(degraded, 3 * batch * side * side),
           device.download<float>(clean, batch * side * side)};
@@ -99,7 +99,7 @@ DEVICE_TEST("kernels", "a share of the patches holds what the blank lacks, where
       Tape t(recorder, {});
       cut = Sampler{pool, kBatch, kSide, 1, false, share}(t, reinterpret_cast<int64_t*>(step.get())).clean.data;
     };
-    const Program program(device, record, "", Placement::Separate);
+    const Program program(device, record, "", Allocation::Separate);
     program.run();
     const Floats levels = device.download<float>(cut, kBatch * kSide * kSide);
     int found = 0;

@@ -14,7 +14,7 @@
 namespace inkmend {
 namespace {
 
-Outcome run_in_float32(const Rig::Build& build) {
+Computed run_in_float32(const Rig::Build& build) {
   Device device(kind_under_test(), DType::F32);
   return Rig::run(device, build);
 }
@@ -26,7 +26,7 @@ Floats in_all_channels(const Floats& pixels) {
   return values;
 }
 
-Outcome ssim_of_flat(float x, float y) {
+Computed ssim_of_flat(float x, float y) {
   return run_in_float32([=](Rig& rig, Tape& t) {
     add_ssim_loss(t, 1, rig.image({1, 32, 32, 1}, Floats(1024, x)), rig.constant({1, 32, 32, 1}, Floats(1024, y)));
   });
@@ -40,7 +40,7 @@ DEVICE_TEST("kernels", "GroupNorm resolves a small variance about a large mean")
     x.push_back(i % 2 == 0 ? 999.875F : 1000.125F);
     expected.push_back(i % 2 == 0 ? 2 - 0.99968F : 2 + 0.99968F);  // a bias of 2 lifts both over the ReLU
   }
-  const Outcome outcome = run_in_float32([&](Rig& rig, Tape& t) {
+  const Computed outcome = run_in_float32([&](Rig& rig, Tape& t) {
     const Var input = rig.activation({1, 32, 32, 8}, in_all_channels(x));
     rig.output(group_norm_relu(t, input, rig.weight(16, in_all_channels({1, 2}))).full);
   });
@@ -50,7 +50,7 @@ DEVICE_TEST("kernels", "GroupNorm resolves a small variance about a large mean")
 DEVICE_TEST("kernels", "of equal maxima, the first in row order gets the pool's gradient") {
   // With no variance, dx = (g − mean of g)/√eps.
   const float gain = 1 / std::sqrt(1e-5F);
-  const Outcome outcome = run_in_float32([&](Rig& rig, Tape& t) {
+  const Computed outcome = run_in_float32([&](Rig& rig, Tape& t) {
     const Var x = rig.activation({1, 2, 2, 8}, Floats(32, 5));
     const Normalised y = group_norm_relu(t, x, rig.weight(16, Floats(16, 1)), true);
     rig.output(y.full, Floats(32, 0));
@@ -77,7 +77,7 @@ DEVICE_TEST("kernels", "masked L1 follows its rule, and an empty mask gives zero
 }
 
 DEVICE_TEST("kernels", "SSIM of flat images") {
-  const Outcome nearly_equal = ssim_of_flat(0.9F, 0.9F + 1e-7F);
+  const Computed nearly_equal = ssim_of_flat(0.9F, 0.9F + 1e-7F);
   CHECK(nearly_equal.loss >= 0);
   CHECK(nearly_equal.loss <= 0.001);
   CHECK(largest_error(nearly_equal.gradients[0], Floats(1024, 0)) <= 1e-4);
@@ -85,7 +85,7 @@ DEVICE_TEST("kernels", "SSIM of flat images") {
 }
 
 DEVICE_TEST("kernels", "fusion keeps the network in fields and the blank elsewhere") {
-  const Outcome outcome = run_in_float32([](Rig& rig, Tape& t) {
+  const Computed outcome = run_in_float32([](Rig& rig, Tape& t) {
     const Shape s{1, 1, 3, 1};
     const Var raw = rig.image(s, {0.25F, 0.25F, 0.25F});
     rig.output(fuse(t, raw, rig.constant(s, {1, 1, 1}), rig.constant(s, {0, 0.5F, 1})), {4, 4, 4});
@@ -108,7 +108,7 @@ DEVICE_TEST("kernels", "the one-pass form loss equals its parts, with fusion and
         add_l1_loss(t, 2, raw, clean, mask, MaskRule::InFields);
       });
     };
-    const Outcome whole = loss(false), parts = loss(true);
+    const Computed whole = loss(false), parts = loss(true);
     CHECK(relative_error({whole.loss}, {parts.loss}) <= 1e-6);
     CHECK(relative_error(whole.gradients[0], parts.gradients[0]) <= 1e-6);
   }
@@ -123,7 +123,7 @@ DEVICE_TEST("kernels", "deformable sampling takes (dy, dx), is zero outside, and
     const int offset = pixel * kOffsetChannels + 2 * 4, column = (pixel * kDeformTaps + 4) * kPack;
     Floats offsets(9 * kOffsetChannels), seed(9 * kDeformTaps * kPack);
     offsets[offset] = dy, offsets[offset + 1] = dx, seed[column] = 1;
-    const Outcome outcome = run_in_float32([&](Rig& rig, Tape& t) {
+    const Computed outcome = run_in_float32([&](Rig& rig, Tape& t) {
       const Var x = rig.activation({1, 3, 3, 8}, in_all_channels({1, 2, 3, 4, 5, 6, 7, 8, 9}));
       const Var moves = rig.activation({1, 3, 3, kOffsetChannels}, offsets);
       rig.output(deform_samples(t, x, moves, rig.weight(kOffsetChannels, Floats(kOffsetChannels))), seed);
@@ -151,7 +151,7 @@ DEVICE_TEST("models", "attention over 256x256 pixels survives a q of zeros and o
     std::fill_n(centre_tap.begin() + 4 * 24, 24, 1.0F);
     for (int i = 0; i < 8; ++i) identity[9 * i] = 1;
     Device device(kind_under_test());
-    const Outcome outcome = Rig::run(device, [&](Rig& rig, Tape& t) {
+    const Computed outcome = Rig::run(device, [&](Rig& rig, Tape& t) {
       const Var x = rig.activation(s.with_channels(24), qkv), residual = rig.activation(s, Floats(s.size()));
       const AttentionWeights weights{
           1, {Stencil::Square, rig.weight(9 * 24, centre_tap)}, rig.weight(1, {1}), rig.weight(64, identity)};
@@ -172,7 +172,7 @@ DEVICE_TEST("kernels", "GELU is the erf form") {
     expected.push_back(static_cast<float>(value * below));
     slopes.push_back(static_cast<float>(below + value * std::exp(-value * value / 2) / std::sqrt(2 * M_PI)));
   }
-  const Outcome outcome = run_in_float32([&](Rig& rig, Tape& t) {
+  const Computed outcome = run_in_float32([&](Rig& rig, Tape& t) {
     rig.output(gelu(t, rig.activation({1, 10, 10, 8}, x)), Floats(800, 1));
   });
   CHECK(largest_error(outcome.outputs[0], expected) <= 1e-6);
