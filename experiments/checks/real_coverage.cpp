@@ -57,7 +57,7 @@ std::vector<RealPage> pages_in(std::span<const RealFile> files) {
 
 // Whether the page, taken as a blank, gives this one again. No scan lies so exactly.
 bool is_the_blank(const PlannedPage& source, const Alignment& found, const Form& form) {
-  constexpr double kMostShift = 0.01, kShrink = 0.25, kMostLevels = 32;
+  constexpr double kMostShift = 0.01, kShrink = 0.25, kMostLevels = 96;  // other renderers differ by about 65
   const cv::Mat& blank = form.pages.at(found.page).blank;
   if (std::hypot(found.homography(0, 2), found.homography(1, 2)) > kMostShift * blank.cols) return false;
   cv::Mat ours, theirs;
