@@ -51,7 +51,7 @@ constexpr Subset kSubsets[] = {{"filled", is_filled, true},
                                {"check_boxes", is_check, false}};
 
 Ranking rank(const std::vector<JudgedValue>& values, const Subset& subset, double FieldValue::*confidence) {
-  std::vector<Verdict> verdicts;
+  std::vector<FieldVerdict> verdicts;
   for (const JudgedValue& judged : values) {
     if (subset.holds(judged)) verdicts.push_back({judged.value.*confidence, judged.is_right(), judged.page});
   }
@@ -165,7 +165,7 @@ std::string plot_errors_caught(const std::vector<JudgedValue>& values) {
     }
     return series;
   };
-  std::vector<Verdict> perfect;
+  std::vector<FieldVerdict> perfect;
   for (const JudgedValue& judged : values) {
     if (is_filled(judged)) perfect.push_back({judged.is_right() ? 1.0 : 0.0, judged.is_right(), judged.page});
   }

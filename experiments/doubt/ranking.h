@@ -7,7 +7,7 @@
 
 namespace inkmend {
 
-struct Verdict {
+struct FieldVerdict {
   double confidence;
   bool right;
   int page;  // from 0
@@ -15,7 +15,7 @@ struct Verdict {
 
 class Ranking {
  public:
-  explicit Ranking(std::vector<Verdict> verdicts);
+  explicit Ranking(std::vector<FieldVerdict> verdicts);
 
   // The chance that a right field has a higher confidence than a wrong one, a tie counting half. Empty without both.
   // Each page counts `times[page]` times, if given.
@@ -28,7 +28,7 @@ class Ranking {
   double calibration_error() const;
 
  private:
-  std::vector<std::vector<Verdict>> ties_;  // by rising confidence
+  std::vector<std::vector<FieldVerdict>> ties_;  // by rising confidence
   double fields_ = 0, errors_ = 0;
 };
 
