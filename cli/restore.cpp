@@ -92,6 +92,7 @@ class Restore : public Command {
     Extras extras(choose_extras(description, form.has_value()), use.form, out_);
     OutputPlan plan = plan_outputs(std::vector<std::filesystem::path>(inputs_.begin(), inputs_.end()), out_,
                                    kRestoredBy, extras.companions());
+    extras.spare_inputs(plan);
     if (group.size() > 1) {
       require_same(group, "hash of the model", fingerprint(file.weights));
       require_same(group, "hash of the list of pages", fingerprint(plan));

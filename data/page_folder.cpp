@@ -5,7 +5,11 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 #include <stdexcept>
+
+#include "data/page_writer.h"
+#include "data/searchable_pdf.h"
 
 namespace inkmend {
 namespace {
@@ -25,6 +29,20 @@ bool is_page_file(const fs::path& path) {
 
 // Synology drives keep their thumbnails in @eaDir.
 bool is_hidden(const std::string& name) { return name.starts_with('.') || name == "@eaDir"; }
+
+// What `restore` has written beside a page is not another page.
+void drop_extras(std::vector<fs::path>& files) {
+  std::set<fs::path> maps, pdfs;
+  for (const fs::path& file : files) {
+    if (file.extension() != ".png") continue;
+    maps.insert(uncertainty_map_of(file));
+    pdfs.insert(fs::path(file).replace_extension(".pdf"));
+  }
+  std::erase_if(files, [&](const fs::path& file) {
+    return (maps.contains(file) && was_written_by(file, "inkmend restore")) ||
+           (pdfs.contains(file) && is_own_searchable_pdf(file));
+  });
+}
 
 // Sorts byte by byte into natural order: letters in lower case, each number behind its count of digits.
 std::string sort_key(std::string_view name) {
@@ -67,6 +85,7 @@ std::vector<fs::path> list_page_files(const fs::path& folder) {
     throw std::runtime_error(
         fmt::format("{} holds no pages; put PNG, JPEG, TIFF, WebP, BMP, PNM or PDF files there", folder.string()));
   }
+  drop_extras(files);
   std::sort(files.begin(), files.end(),
             [](const fs::path& a, const fs::path& b) { return natural_less(a.native(), b.native()); });
   return files;

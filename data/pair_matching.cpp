@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <stdexcept>
 
 #include "data/page_folder.h"
 #include "data/pairs.h"
 #include "data/parallel.h"
-#include "data/searchable_pdf.h"
 #include "data/transcript.h"
 
 namespace inkmend {
@@ -26,22 +24,9 @@ std::string describe(const NamedPage& page) {
                                  : fmt::format("page {} of {} in {}", page.where.index + 1, page.pages_in_file, file);
 }
 
-// What `restore` has written beside a page is not another page.
-std::vector<fs::path> without_extras(std::vector<fs::path> files) {
-  std::set<fs::path> extras;
-  for (const fs::path& file : files) {
-    if (file.extension() != ".png") continue;
-    extras.insert(uncertainty_map_of(file));
-    const fs::path pdf = fs::path(file).replace_extension(".pdf");
-    if (is_own_searchable_pdf(pdf)) extras.insert(pdf);
-  }
-  std::erase_if(files, [&](const fs::path& file) { return extras.contains(file); });
-  return files;
-}
-
 PagesByName name_pages(const fs::path& root, Problems& problems) {
   const bool is_folder = fs::is_directory(root);
-  const std::vector<fs::path> files = is_folder ? without_extras(list_page_files(root)) : std::vector{root};
+  const std::vector<fs::path> files = is_folder ? list_page_files(root) : std::vector{root};
   std::vector<int> counts(files.size());
   Problems unreadable(files.size());
   for_each_in_parallel(static_cast<int>(files.size()), [&](int i) {

@@ -9,7 +9,7 @@ inkmend_layer(experiments
   checks/real_coverage.cpp checks/set_survey.cpp checks/split_checks.cpp
   statistics/dense_region.cpp statistics/two_samples.cpp
   config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
-  doubt/confidence.cpp doubt/field_ink.cpp doubt/field_reader.cpp doubt/judgement.cpp doubt/ranking.cpp doubt/review.cpp
+  doubt/confidence.cpp doubt/field_ink.cpp doubt/field_reader.cpp doubt/judgement.cpp doubt/ranking.cpp doubt/review.cpp doubt/surroundings.cpp
   doubt/uncertainty.cpp doubt/values_file.cpp restoration/extras.cpp
   ranks/agreement.cpp ranks/ending.cpp ranks/launcher.cpp ranks/meeting.cpp ranks/network.cpp ranks/ranks.cpp
   ranks/shares.cpp ranks/watchdog.cpp

@@ -11,17 +11,17 @@ double logistic(double odds) { return 1 / (1 + std::exp(-odds)); }
 
 double rounded(double number, double steps) { return std::round(number * steps) / steps; }
 
-// Newton's method.
-cv::Mat1d regress(const cv::Mat1d& signals, const cv::Mat1d& right) {
-  constexpr double kPrior = 0.1;  // keeps the weights finite where no value is wrong
+// Newton's method. The prior of each weight is normal about the usual one, with half its size as the deviation.
+cv::Mat1d regress(const cv::Mat1d& signals, const cv::Mat1d& right, const cv::Mat1d& usual) {
+  const cv::Mat prior = cv::Mat::diag(4 / usual.mul(usual));
   constexpr int kSteps = 30;
   cv::Mat1d weights(signals.cols, 1, 0.0);
   for (int step = 0; step < kSteps; ++step) {
     cv::Mat1d chances(signals * weights);
     for (double& chance : chances) chance = logistic(chance);
     const cv::Mat spread = signals.mul(cv::repeat(chances.mul(1 - chances), 1, signals.cols));
-    const cv::Mat curvature = signals.t() * spread + kPrior * cv::Mat1d::eye(signals.cols, signals.cols);
-    weights += curvature.inv(cv::DECOMP_CHOLESKY) * (signals.t() * (right - chances) - kPrior * weights);
+    const cv::Mat curvature = signals.t() * spread + prior;
+    weights += curvature.inv(cv::DECOMP_CHOLESKY) * (signals.t() * (right - chances) - prior * (weights - usual));
   }
   return weights;
 }
@@ -50,12 +50,11 @@ Signals fit_weights(std::span<const JudgedValue> values) {
     for (const auto& [name, weight] : weights) signals(row, column++) = own.contains(name) ? own.at(name) : 0;
     right(row) = values[row].is_right() ? 1 : 0;
   }
-  const cv::Mat1d fitted = regress(signals, right);
+  cv::Mat1d usual;
+  for (const auto& [name, weight] : weights) usual.push_back(weight);
+  const cv::Mat1d fitted = regress(signals, right, usual);
   int column = 0;
-  for (auto& [name, weight] : weights) {
-    if (cv::countNonZero(signals.col(column)) > 0) weight = rounded(fitted(column), 100);
-    ++column;
-  }
+  for (auto& [name, weight] : weights) weight = rounded(fitted(column++), 100);
   // Pages too seldom lose a value to teach this, and faint ink must never make an empty field surer.
   weights["traces"] = std::min(weights["traces"], -1.0);
   return weights;

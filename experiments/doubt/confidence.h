@@ -20,7 +20,7 @@ struct JudgedValue {
   bool is_right() const { return essence_of(value.text) == essence_of(truth); }
 };
 
-// The likeliest, under a weak prior about 0. A signal that none of the values has keeps its usual weight.
+// The likeliest, under a prior about the usual weights, which a few values therefore move little.
 Signals fit_weights(std::span<const JudgedValue> values);
 
 }  // namespace inkmend

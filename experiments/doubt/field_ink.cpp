@@ -35,9 +35,9 @@ bool is_written_in(const FieldInk& field, int cell) {
 
 }  // namespace
 
-FieldInk::FieldInk(const FilledPage& page, const Field& field)
+FieldInk::FieldInk(const FilledPage& page, const Field& field, double margin)
     : scale(page.dpi / 200), cells(field.kind == FieldKind::kComb ? field.max_length : 0) {
-  const int reach = cvRound(10 * scale);
+  const int reach = cvRound(margin * scale);
   const cv::Rect window =
       (field.box - cv::Point(reach, reach) + cv::Size(2 * reach, 2 * reach)) & cv::Rect({}, page.blank.size());
   box = field.box - window.tl();

@@ -12,7 +12,7 @@ struct FilledPage {
 };
 
 struct FieldInk {
-  FieldInk(const FilledPage& page, const Field& field);
+  FieldInk(const FilledPage& page, const Field& field, double margin = 10);
 
   // `restored` or `scan` as OCR reads it best: white away from the strokes, trimmed, and with a comb's gaps closed.
   cv::Mat line_of(const cv::Mat& pixels) const;
@@ -21,7 +21,7 @@ struct FieldInk {
 
   double scale;            // of lengths, which are given in pixels at 200 dpi
   int cells;               // 0 unless it is a comb
-  cv::Rect box;            // in the images below, which reach a little farther than the field
+  cv::Rect box;            // in the images below, which reach farther than the field by the margin
   cv::Mat restored, scan;  // on white paper
   cv::Mat ink;             // 255 on all of it
   cv::Mat strokes;         // and on those parts that lie mostly inside the box

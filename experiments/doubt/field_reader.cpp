@@ -6,6 +6,7 @@
 
 #include "data/forms/synthesis/vocabulary.h"
 #include "eval/text_scores.h"
+#include "experiments/doubt/surroundings.h"
 
 namespace inkmend {
 namespace {
@@ -63,7 +64,8 @@ bool fits(const std::string& essence, const Field& field, const FieldInk& ink) {
 // Tesseract's confidences crowd near 1.
 double sureness(const Words& reading) { return -std::log(1.002 - reading.confidence); }
 
-FieldValue read_writing(const FieldInk& ink, const Field& field, const WordReader& reader, double dpi) {
+FieldValue read_writing(const FieldInk& ink, const Surroundings& around, const Field& field, const WordReader& reader,
+                        double dpi) {
   const std::vector<Words> readings = read_in_several_ways(ink, field, reader, dpi);
   const Words& best = consensus_of(readings);
   const std::string essence = essence_of(best.text);
@@ -77,24 +79,26 @@ FieldValue read_writing(const FieldInk& ink, const Field& field, const WordReade
           .signals = {{"written", 1},
                       {"sureness", sureness(best)},
                       {"support", support / static_cast<double>(readings.size())},
-                      {"misfit", essence.empty() || !fits(essence, field, ink)},
+                      {"misfit", essence.empty() || !fits(essence, field, ink) || around.continues(ink)},
                       {"ragged", essence.empty() || is_mark(essence.front()) || is_mark(essence.back())},
                       {"dots", ink.count_dots() != count_among(essence, ".,:;")},
                       {"digits", std::log1p(count_among(essence, kDigits))}}};
 }
 
-FieldValue read_nothing(const FieldInk& ink, const Field& field, const cv::Rect& inside) {
+FieldValue read_nothing(const FieldInk& ink, const Surroundings& around, const Field& field, const cv::Rect& inside) {
   constexpr int kFaintest = 215;
   const double area = cv::countNonZero(ink.restored(inside) < kFaintest) / (ink.scale * ink.scale);
-  return {.field = field, .signals = {{"empty", 1}, {"traces", std::log1p(area)}}};
+  FieldValue value{.field = field, .signals = {{"empty", 1}, {"traces", std::log1p(area + around.stray_area())}}};
+  if (field.kind == FieldKind::kCheck && around.is_encircled()) value.signals["misfit"] = 1;
+  return value;
 }
 
-FieldValue read_check_box(const FieldInk& ink, const Field& field) {
+FieldValue read_check_box(const FieldInk& ink, const Surroundings& around, const Field& field) {
   constexpr double kLeastTick = 0.05;  // of the box
   const int frame = std::min(ink.box.width, ink.box.height) / 10;
   const cv::Rect inside = ink.box + cv::Point(frame, frame) - cv::Size(2 * frame, 2 * frame);
   const double area = cv::countNonZero(ink.ink(inside));
-  if (area < kLeastTick * inside.area()) return read_nothing(ink, field, inside);
+  if (area < kLeastTick * inside.area()) return read_nothing(ink, around, field, inside);
   return {.field = field, .text = "X", .signals = {{"ticked", 1}, {"around", 1 - area / cv::countNonZero(ink.ink)}}};
 }
 
@@ -106,11 +110,13 @@ std::string essence_of(std::string_view text) {
   return essence;
 }
 
-FieldValue read_field(const FilledPage& page, const Field& field, const WordReader& reader) {
+FieldValue read_field(const FilledPage& page, const Field& field, const WordReader& reader,
+                      std::span<const Field> fields) {
   const FieldInk ink(page, field);
-  FieldValue value = field.kind == FieldKind::kCheck     ? read_check_box(ink, field)
-                     : cv::countNonZero(ink.strokes) > 0 ? read_writing(ink, field, reader, page.dpi)
-                                                         : read_nothing(ink, field, ink.box);
+  const Surroundings around(page, field, fields);
+  FieldValue value = field.kind == FieldKind::kCheck     ? read_check_box(ink, around, field)
+                     : cv::countNonZero(ink.strokes) > 0 ? read_writing(ink, around, field, reader, page.dpi)
+                                                         : read_nothing(ink, around, field, ink.box);
   if (!page.unseen.empty() && cv::countNonZero(page.unseen(field.box)) > 0) value.signals.clear();
   return value;
 }

@@ -108,6 +108,10 @@ std::string cell_of(const Json& scores, const std::string& name) {
 
 std::vector<JudgedValue> judge_values(const fs::path& values, const fs::path& truth) {
   const bool has_records = fs::is_directory(truth);
+  if (!has_records && truth.extension() != ".json") {
+    fail("{}: the truth must be the folder of records that synth --images writes, or a corrected copy of values.json",
+         truth.string());
+  }
   std::map<std::string, Texts> corrected;
   for (const PageValues& page : has_records ? std::vector<PageValues>() : read_values(truth)) {
     for (const FieldValue& value : page.values) corrected[page.name][value.field.name] = value.text;

@@ -63,7 +63,7 @@ void ReviewEntries::add(std::string entry) {
   if (entries_.size() > kMaxFieldsToReview) entries_.erase(std::prev(entries_.end()));
 }
 
-std::string review_page(const ReviewEntries& entries, const std::vector<PageValues>& pages) {
+std::string review_page(const ReviewEntries& entries, const std::vector<PageValues>& pages, size_t earlier) {
   int64_t fields = 0;
   double wrong = 0;
   for (const PageValues& page : pages) {
@@ -71,12 +71,16 @@ std::string review_page(const ReviewEntries& entries, const std::vector<PageValu
     for (const FieldValue& value : page.values) wrong += 1 - value.confidence;
   }
   const std::vector<std::string> shown = entries.all();
-  const std::string summary = fmt::format(
+  std::string summary = fmt::format(
       "{} on {}, the most doubtful first. Each percentage is the chance that the reading is right, so expect about "
       "{:.0f} "
       "to be wrong.{}",
       counted(fields, "field"), counted(std::ssize(pages), "page"), wrong,
       std::ssize(shown) < fields ? fmt::format(" The first {} are shown, and values.csv has all.", shown.size()) : "");
+  if (earlier > 0) {
+    summary += fmt::format(" values.csv also has {} from earlier runs, not shown here.",
+                           counted(static_cast<int64_t>(earlier), "page"));
+  }
   return html_page(kTitle, fmt::format("{}{}{}", kStyle, html_element("p", summary), fmt::join(shown, "")));
 }
 
@@ -84,6 +88,17 @@ bool is_review_page(const std::filesystem::path& file) {
   std::string start(512, '\0');
   std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
   return start.find(html_element("title", kTitle)) != start.npos;
+}
+
+bool reviews_any_of(const std::filesystem::path& file, const std::set<std::string>& names) {
+  if (!is_review_page(file)) return false;
+  std::set<std::string> escaped;
+  for (const std::string& name : names) escaped.insert(escape_html(name));
+  std::ifstream html(file, std::ios::binary);
+  for (std::string before, part; std::getline(html, part, '"'); before.swap(part)) {
+    if (before == " data-page=" && escaped.contains(part)) return true;
+  }
+  return false;
 }
 
 }  // namespace inkmend

@@ -24,8 +24,12 @@ class ReviewEntries {
   std::set<std::string> entries_;
 };
 
-std::string review_page(const ReviewEntries& entries, const std::vector<PageValues>& pages);
+// `earlier` counts the other pages of values.csv.
+std::string review_page(const ReviewEntries& entries, const std::vector<PageValues>& pages, size_t earlier = 0);
 
 bool is_review_page(const std::filesystem::path& file);
+
+// Whether it is one, and shows a field of one of these pages.
+bool reviews_any_of(const std::filesystem::path& file, const std::set<std::string>& names);
 
 }  // namespace inkmend

@@ -6,15 +6,15 @@
 #include "experiments/doubt/confidence.h"
 #include "experiments/json_file.h"
 #include "experiments/report/csv.h"
-#include "experiments/restoration/output_plan.h"
+#include "experiments/training/fingerprint.h"
 
 namespace inkmend {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char *kFormat = "inkmend-values", *kJsonName = "values.json", *kCsvName = "values.csv";
-constexpr size_t kMaxCsvBytes = size_t{256} << 20;
+constexpr const char* kFormat = "inkmend-values";
+constexpr size_t kMaxBytes = size_t{256} << 20;
 
 std::string_view kind_of(const Field& field) { return kFieldKindNames.at(static_cast<size_t>(field.kind)); }
 
@@ -55,6 +55,12 @@ PageValues page_from(const Json& json) {
   return page;
 }
 
+std::vector<PageValues> pages_from(const Json& json) {
+  std::vector<PageValues> pages;
+  for (const Json& page : json.at("pages")) pages.push_back(page_from(page));
+  return pages;
+}
+
 std::string csv_of(std::span<const PageValues> pages) {
   std::vector<CsvRow> rows{{"page", "field", "label", "kind", "text", "confidence"}};
   for (const PageValues& page : pages) {
@@ -66,6 +72,14 @@ std::string csv_of(std::span<const PageValues> pages) {
   return to_csv(rows);
 }
 
+// With a checksum, so that the file of edited values differs from what this makes of them.
+std::string json_text_of(std::span<const PageValues> pages) {
+  Json list = Json::array();
+  for (const PageValues& page : pages) list.push_back(json_of(page));
+  const std::string checksum = fingerprint(to_text(list));
+  return to_text({{"format", kFormat}, {"format_version", kRunFormatVersion}, {"checksum", checksum}, {"pages", list}});
+}
+
 }  // namespace
 
 std::string to_json_text(const PageValues& page) { return to_text(json_of(page)); }
@@ -73,34 +87,38 @@ std::string to_json_text(const PageValues& page) { return to_text(json_of(page))
 PageValues parse_page_values(const std::string& json) { return page_from(Json::parse(json)); }
 
 std::vector<PageValues> read_values(const fs::path& file) {
-  return read_json_file(file, kFormat, "only restore --values makes such a file; move this one", [](const Json& json) {
-    std::vector<PageValues> pages;
-    for (const Json& page : json.at("pages")) pages.push_back(page_from(page));
-    return pages;
-  });
+  return read_json_file(file, kFormat, "it must be a values.json of restore --values", pages_from);
 }
 
 std::vector<PageValues> earlier_values(const fs::path& folder) {
+  const fs::path json = folder / kValuesJson, csv = folder / kValuesCsv;
+  const std::string remedy = fmt::format("move both {} and {}, or give --out another folder", kValuesJson, kValuesCsv);
   std::vector<PageValues> pages;
-  if (fs::exists(folder / kJsonName)) pages = read_values(folder / kJsonName);
-  // Someone may have corrected the table.
-  if (fs::exists(folder / kCsvName) && read_text_file(folder / kCsvName, kMaxCsvBytes) != csv_of(pages)) {
-    refuse_to_replace(folder / kCsvName, kRestoredBy);
+  if (fs::exists(json)) pages = read_json_file(json, kFormat, remedy.c_str(), pages_from);
+  for (const auto& [file, text] : {std::pair(json, json_text_of(pages)), std::pair(csv, csv_of(pages))}) {
+    if (!fs::exists(file) || read_text_file(file, kMaxBytes) == text) continue;
+    fail("{} is not as restore left it, and its edits would be lost; {}", file.string(), remedy);
   }
   return pages;
 }
 
-std::vector<fs::path> write_values(const fs::path& folder, std::span<const PageValues> pages) {
+size_t write_values(const fs::path& folder, std::span<const PageValues> pages, const std::set<std::string>& outdated) {
   std::map<std::string, PageValues, decltype(&natural_less)> by_name(natural_less);
   for (const PageValues& page : earlier_values(folder)) by_name[page.name] = page;
+  const size_t dropped = std::erase_if(by_name, [&](const auto& entry) { return outdated.contains(entry.first); });
+  if (pages.empty() && dropped == 0) return by_name.size();
   for (const PageValues& page : pages) by_name[page.name] = page;
   std::vector<PageValues> all;
-  Json list = Json::array();
-  for (const auto& [name, page] : by_name) list.push_back(json_of(all.emplace_back(page)));
-  fs::remove(folder / kCsvName);  // so that the two never disagree, whenever the process dies
-  write_json_file(folder / kJsonName, kFormat, {{"pages", list}});
-  write_file(folder / kCsvName, csv_of(all));
-  return {folder / kJsonName, folder / kCsvName};
+  all.reserve(by_name.size());
+  for (const auto& [name, page] : by_name) all.push_back(page);
+  fs::remove(folder / kValuesCsv);  // so that the two never disagree, whenever the process dies
+  if (all.empty()) {
+    fs::remove(folder / kValuesJson);
+    return 0;
+  }
+  write_file(folder / kValuesJson, json_text_of(all));
+  write_file(folder / kValuesCsv, csv_of(all));
+  return all.size() - pages.size();
 }
 
 Signals read_weights(const fs::path& file) {

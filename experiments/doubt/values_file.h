@@ -1,5 +1,6 @@
 // values.json and values.csv, laid out as docs/doubt.md says.
 #pragma once
+#include <set>
 #include <span>
 
 #include "experiments/doubt/values.h"
@@ -14,9 +15,11 @@ std::vector<PageValues> read_values(const std::filesystem::path& file);
 // Those of the folder's values.json, if there is one. Throws if that or values.csv is not as write_values left it.
 std::vector<PageValues> earlier_values(const std::filesystem::path& folder);
 
-// Keeps the earlier values of other pages, and returns the files.
-std::vector<std::filesystem::path> write_values(const std::filesystem::path& folder, std::span<const PageValues> pages);
+// Keeps the earlier values of other pages, unless their names are `outdated`. Returns how many pages those are.
+size_t write_values(const std::filesystem::path& folder, std::span<const PageValues> pages,
+                    const std::set<std::string>& outdated = {});
 
+inline constexpr const char *kValuesJson = "values.json", *kValuesCsv = "values.csv";
 inline constexpr const char* kConfidenceFormat = "inkmend-confidence";
 
 // From what `eval VALUES TRUTH --json` prints.

@@ -28,6 +28,12 @@ class Extras {
   const ExtrasChoice& choice() const { return choice_; }
   std::vector<Companion> companions() const;
 
+  // No input of the plan is ever removed.
+  void spare_inputs(const OutputPlan& plan);
+  // Before a page's PNG is written, removes the PDF and map that an earlier run made of it. Threads may call it at
+  // once.
+  void remove_outdated(const PlannedPage& planned);
+
   // Threads may call these at once, for pages whose PNG has been written.
   void add_text(const PlannedPage& planned, const Page& restored);
   void add_values(const PlannedPage& planned, const FilledPage& page, int page_of_form);
@@ -39,13 +45,17 @@ class Extras {
  private:
   using ByOutput = std::map<std::filesystem::path, std::string>;
 
+  std::string name_of(const PlannedPage& planned) const;
+  void drop_values(const std::set<std::string>& names) const;
+
   ExtrasChoice choice_;
   std::filesystem::path out_;
   std::vector<std::vector<Field>> fields_;  // of each page of the form
   std::optional<WordReader> reader_;
+  std::set<std::filesystem::path> inputs_;
   ReviewEntries review_;
   std::mutex mutex_;
-  ByOutput text_layers_, values_;
+  ByOutput text_layers_, values_, replaced_;
 };
 
 }  // namespace inkmend

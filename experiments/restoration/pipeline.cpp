@@ -49,9 +49,9 @@ void restore_each(Restorer& restorer, size_t pages, const Stages& stages) {
         guard(page, [&] {
           const auto finished = [&](const cv::Mat& raw) { return job.finish ? job.finish(raw) : raw; };
           const cv::Mat restored = finished(output);
+          stages.deliver(page, {restored, job.dpi});
           if (!shifted.empty())
             stages.deliver_uncertainty(page, {uncertainty_of(restored, finished(shifted)), job.dpi});
-          stages.deliver(page, {restored, job.dpi});
         });
       });
     });

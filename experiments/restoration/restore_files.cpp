@@ -56,6 +56,7 @@ std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Resto
     return job;
   };
   const auto deliver = [&](size_t i, const Page& page) {
+    if (extras) extras->remove_outdated(pages[i]);
     write_png(pages[i].output, page.pixels, page.dpi, kRestoredBy);
     if (!extras) return;
     auto [filled, page_of_form] = std::exchange(to_read[i], {});

@@ -39,12 +39,13 @@ struct OneField {
 
   FieldValue read(const cv::Mat& unseen = {}) const {
     static const WordReader reader("eng");
-    FieldValue value = read_field({page, page, blank, 200, unseen}, field, reader);
+    FieldValue value = read_field({page, page, blank, 200, unseen}, field, reader, neighbours);
     value.confidence = confidence_of(value.signals, usual_weights());
     return value;
   }
 
   Field field;
+  std::vector<Field> neighbours;
   cv::Mat blank = cv::Mat(90, 440, CV_8U, 230), page;
 };
 
@@ -86,6 +87,51 @@ TEST_CASE("doubt: a word for an amount, a blot, and a field that the scan cuts o
   unseen.colRange(410, 440) = 255;
   CHECK(OneField(kAmount).read(unseen).confidence == 0);
   CHECK(OneField(kAmount).write("12").read(unseen).confidence == 0);
+}
+
+TEST_CASE("doubt: a value that runs past its box is doubted, but not one beside a neighbour's own") {
+  const auto written = [](const std::vector<std::pair<std::string, double>>& texts) {
+    OneField one({.name = "left", .box = {20, 20, 200, 48}});
+    for (const auto& [text, x] : texts)
+      draw({.text = text, .font = "Liberation Sans", .size = 28, .at = {x, 54}}, one.page);
+    return one;
+  };
+  const Field right{.name = "right", .box = {222, 20, 200, 48}};
+  OneField over = written({{"48213975", 140}}), beside = written({{"48213", 136}, {"975", 228}});
+  CHECK(over.read().confidence < 0.5);
+  over.neighbours = {right};
+  CHECK(over.read().confidence < 0.5);
+  over.field = right;
+  CHECK(over.read().signals.at("misfit") == 1);
+
+  CHECK(beside.read().confidence < 0.5);
+  beside.neighbours = {right};
+  CHECK(beside.read().text == "48213");
+  CHECK(beside.read().confidence > 0.9);
+}
+
+TEST_CASE("doubt: a circled box, and an empty field under writing that is no other field's, are doubted") {
+  OneField box({"box", FieldKind::kCheck, {30, 30, 24, 24}});
+  cv::circle(box.page, {42, 42}, 21, 0, 2);
+  CHECK(box.read().confidence < 0.5);
+
+  OneField under({.name = "mail", .box = {20, 58, 400, 28}});
+  under.write("anna.maria@mail.com");
+  CHECK(under.read().text == "");
+  CHECK(under.read().confidence < 0.6);
+  OneField below({.name = "lower", .box = {20, 58, 400, 28}});
+  below.neighbours = {{.name = "upper", .box = {20, 20, 400, 38}}};
+  CHECK(below.write("1,204.50").read().confidence > 0.9);
+}
+
+TEST_CASE("doubt: a few values that say the opposite reverse no weight") {
+  std::vector<JudgedValue> values;
+  for (int i = 0; i < 6; ++i) {
+    const double odd = i % 2;
+    const Signals signals{{"written", 1}, {"sureness", 2 - odd}, {"support", 2 - odd}, {"dots", odd}, {"digits", odd}};
+    values.push_back({{.field = {}, .text = "1", .signals = signals}, odd > 0 ? "1" : "7", 0});
+  }
+  for (const auto& [name, weight] : fit_weights(values)) CHECK(weight * usual_weights().at(name) > 0);
 }
 
 TEST_CASE("doubt: a ranking's figures, by hand") {
@@ -147,6 +193,7 @@ TEST_CASE("doubt: text stays text in the table and the review, which keeps the m
 
 TEST_CASE("doubt: the language is the model's, with English unless it restores manuscripts") {
   CHECK(language_for("") == "eng");
+  CHECK(language_for("{data: {kind: pairs}, ocr: {language: bod}}") == "eng");
   CHECK(language_for("ocr: {language: none}") == "eng");
   CHECK(language_for("{data: {kind: form}, ocr: {language: spa}}") == "spa+eng");
   CHECK(language_for("{data: {kind: manuscript}, ocr: {language: bod}}") == "bod");

@@ -1,5 +1,6 @@
 // restore --pdf, --uncertainty and --values, through the commands.
 #include "data/forms/synthesis/writing.h"
+#include "data/page_folder.h"
 #include "data/pdf_document.h"
 #include "experiments/doubt/values_file.h"
 #include "nn/model_file.h"
@@ -70,6 +71,37 @@ TEST_CASE("extras: a PDF has the page's pixels and true size, and its words wher
   CHECK(same_pixels(read_page(desk.out / "ñ.pdf", Colour::kGrey).pixels, page));
   CHECK(std::distance(fs::directory_iterator(desk.out), {}) == 3);
   CHECK(json_at(run_ok({"eval", desk.out, desk.folder / "in", "--json"}).out, "/pages") == "1");
+  CHECK(list_page_files(desk.out) == std::vector{desk.out / "ñ.png"});
+}
+
+TEST_CASE("extras: a replaced page loses its earlier PDF and map, unless they are inputs or another's") {
+  const Desk desk;
+  const fs::path scan = desk.folder / "a.png", pdf = desk.out / "a.pdf", map = desk.out / "a.uncertainty.png";
+  write_png(scan, page_saying("A page"), 200);
+  run_ok(desk.restoring(scan, {"--pdf", "--uncertainty"}));
+  run_ok(desk.restoring(pdf, {}));
+  CHECK(fs::exists(pdf));
+  CHECK(!fs::exists(map));
+  check_mentions(run_ok(desk.restoring(scan, {})).err, {"Removed", "a.pdf"});
+  CHECK(!fs::exists(pdf));
+
+  write_file(pdf, registration_form_pdf());
+  write_png(map, page_saying(""));
+  run_ok(desk.restoring(scan, {}));
+  CHECK(list_page_files(desk.out).size() == 3);
+}
+
+TEST_CASE("extras: a camera's 72 dpi on a large image counts as no resolution") {
+  const Desk desk;
+  const fs::path photo = desk.folder / "photo.png";
+  const auto dpi_of_pdf = [&](int width, const Arguments& options) {
+    write_png(photo, cv::Mat(64, width, CV_8U, 255), 72);
+    run_ok(desk.restoring(photo, options));
+    return read_page(desk.out / "photo.pdf", Colour::kGrey).dpi;
+  };
+  CHECK(dpi_of_pdf(4032, {"--pdf"}) == doctest::Approx(300));
+  CHECK(dpi_of_pdf(4032, {"--pdf", "--dpi", "72"}) == doctest::Approx(72));
+  CHECK(dpi_of_pdf(842, {"--pdf"}) == doctest::Approx(72));
 }
 
 TEST_CASE("extras: a PDF has all the pages of its input in order, from any number of ranks") {
@@ -90,7 +122,7 @@ TEST_CASE("extras: a PDF has all the pages of its input in order, from any numbe
   CHECK(read_page(desk.out / "book-3.png", Colour::kGrey).dpi == 150);
   CHECK(PageFile(desk.out / "book.pdf").read(2, Colour::kGrey).dpi == 150);
 
-  fs::remove_all(desk.out);
+  fs::remove(desk.out / "book-2.png");
   fs::create_directories(desk.out / "book-2.png/in the way");
   check_mentions(refusal(desk.restoring(book, {"--pdf"})), {"restored 2 pages", "book.pdf: not written"});
   CHECK(!fs::exists(desk.out / "book.pdf"));
@@ -150,6 +182,8 @@ TEST_CASE("extras: a form's values are read, judged against its records, refitte
   CHECK(count_of(content_of(desk.out / "review.html"), "<img") == 2 * 4 * 2);
   run_ok(desk.restoring(set / "test/clean", reading));
   CHECK(read_values(values).size() == 3);
+  check_mentions(content_of(desk.out / "review.html"), {"2 pages from earlier runs, not shown"});
+  check_mentions(refusal({"eval", values, set / "dataset.h5"}), {"the truth must be", "records"});
   CHECK(count_of(content_of(desk.out / "values.csv"), "\r\n") == 1 + 3 * 4);
 
   const fs::path plot = desk.folder / "caught.svg", fitted = desk.folder / "fitted.json";
@@ -175,6 +209,23 @@ TEST_CASE("extras: a form's values are read, judged against its records, refitte
     CHECK(content_of(desk.out / name) == "corrected by hand");
     write_file(desk.out / name, own);
   }
+
+  const std::string own = content_of(values);
+  std::string corrected = own;
+  write_file(values, corrected.insert(own.find(R"("text": ")") + 9, "Corrected"));
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    check_mentions(refusal(desk.restoring(set / "test/clean", reading)), {values, "values.csv", "edits"});
+    fs::remove(desk.out / "values.csv");
+  }
+  check_mentions(run_ok(desk.restoring(set / "train/clean", {})).err, {"outdated", values});
+  CHECK((content_of(values) == corrected));
+  CHECK(fs::exists(desk.out / "review.html"));
+
+  write_file(values, own);
+  run_ok(desk.restoring(set / "test/clean", {}));
+  CHECK(read_values(values).size() == 2);
+  CHECK(count_of(content_of(desk.out / "values.csv"), "\r\n") == 1 + 2 * 4);
+  CHECK(!fs::exists(desk.out / "review.html"));
 }
 
 }  // namespace
