@@ -39,7 +39,7 @@ void drop_extras(std::vector<fs::path>& files) {
     pdfs.insert(fs::path(file).replace_extension(".pdf"));
   }
   std::erase_if(files, [&](const fs::path& file) {
-    return (maps.contains(file) && was_written_by(file, "inkmend restore")) ||
+    return (maps.contains(file) && was_written_by(file, kRestoredBy)) ||
            (pdfs.contains(file) && is_own_searchable_pdf(file));
   });
 }

@@ -7,6 +7,9 @@
 
 namespace inkmend {
 
+// Mark the pages that each command writes, which are the only files that it later replaces.
+constexpr const char *kRestoredBy = "inkmend restore", *kAlignedBy = "inkmend align";
+
 // Orders names as people count: "page 2" before "page 10", whatever the case.
 bool natural_less(std::string_view a, std::string_view b);
 

@@ -6,10 +6,9 @@
 #include <string>
 #include <vector>
 
-namespace inkmend {
+#include "data/page_folder.h"
 
-// Mark the pages that each command writes, which are the only files that it later replaces.
-constexpr const char *kRestoredBy = "inkmend restore", *kAlignedBy = "inkmend align";
+namespace inkmend {
 
 struct PlannedPage {
   std::filesystem::path input;
