@@ -1,4 +1,4 @@
-# A hybrid small enough to train on two CPU cores in under 20 minutes.
+# A hybrid small enough to train on two CPU cores in about 20 minutes.
 extends: form.yaml
 model:
   width: 16

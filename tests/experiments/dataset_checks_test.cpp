@@ -131,9 +131,9 @@ TEST_CASE("checks: each page statistic follows its own cause") {
   CHECK(plain[kEdges] == closely(ink / 2));
   CHECK(plain[kNoise] == 0);
 
-  cv::Mat noisy(page.size(), CV_16S), soft, shaded = page.clone();
-  cv::RNG(1).fill(noisy, cv::RNG::NORMAL, 0, 10);
-  cv::add(page, noisy, noisy, {}, CV_8U);
+  cv::Mat noise(page.size(), CV_16S), noisy, soft, shaded = page.clone();
+  cv::RNG(1).fill(noise, cv::RNG::NORMAL, 0, 10);
+  cv::add(page, noise, noisy, {}, CV_8U);
   CHECK(std::abs(page_statistics(noisy)[kNoise] - 10) < 0.5);
   CHECK(std::abs(page_statistics(noisy)[kSharpness] / plain[kSharpness] - 1) < 0.1);
   cv::GaussianBlur(page, soft, {}, 2);
