@@ -50,7 +50,8 @@ bool Surroundings::continues(const FieldInk& writing) const {
            area_of(mask, {line.br().x, line.y, width, line.height}) > kSpeck;
   };
   const double letter = std::min<double>(line.height, kLine * scale_);
-  return lies_within(ink_, letter / 2) || lies_within(stray_, writing.cells > 0 ? box_.width / writing.cells : letter);
+  const int cell = box_.width / std::max(1, writing.cells);
+  return lies_within(ink_, letter / 2) || lies_within(stray_, writing.cells > 0 ? cell : letter);
 }
 
 }  // namespace inkmend

@@ -122,20 +122,20 @@ void read_paper_figures(const StudyFile& file, bool grid_is_replaced, Study& stu
 
 }  // namespace
 
-Study load_study(const fs::path& path, std::span<const std::string> overrides, bool small) {
-  StudyFile file = read_study_file(path);
-  ConfigMaker maker(file, small, take_overrides(file, overrides));
+Study load_study(const fs::path& file, std::span<const std::string> overrides, bool small) {
+  StudyFile written = read_study_file(file);
+  ConfigMaker maker(written, small, take_overrides(written, overrides));
   const auto is_small = [](const WrittenVariant& variant) { return !variant.small.empty(); };
-  if (small && file.small.empty() && std::none_of(file.variants.begin(), file.variants.end(), is_small)) {
-    fail("{} has no small scale; add its keys under \"small:\", or leave out --small", path.string());
+  if (small && written.small.empty() && std::none_of(written.variants.begin(), written.variants.end(), is_small)) {
+    fail("{} has no small scale; add its keys under \"small:\", or leave out --small", file.string());
   }
-  if (file.variants.empty()) file.variants.push_back({file.grid.empty() ? "base" : ""});
+  if (written.variants.empty()) written.variants.push_back({written.grid.empty() ? "base" : ""});
 
-  Study study{path.stem().stem().string(), small};
+  Study study{file.stem().stem().string(), small};
   std::set<std::string> names;
-  for (Cell& cell : cells_of(file)) {
+  for (Cell& cell : cells_of(written)) {
     const std::string& name = cell.variant.name;
-    if (!names.insert(name).second) fail("{}: the grid gives \"{}\" twice; keep one", path.string(), name);
+    if (!names.insert(name).second) fail("{}: the grid gives \"{}\" twice; keep one", file.string(), name);
     try {
       cell.variant.config = maker.make(*cell.written, cell.from_grid);
     } catch (const std::runtime_error& error) {
@@ -145,16 +145,16 @@ Study load_study(const fs::path& path, std::span<const std::string> overrides, b
   }
   maker.reject_unused();
 
-  ConfigReader own(file.own);
+  ConfigReader own(written.own);
   own.read("title", study.title);
   own.read("gallery", study.gallery);
-  if (const auto reference = file.own.find("compare_to"); reference != file.own.end()) {
+  if (const auto reference = written.own.find("compare_to"); reference != written.own.end()) {
     study.reference = variant_named(study, reference->second.text, "compare_to", reference->second.origin);
   }
-  read_seeds(file.own, study);
-  read_measures(file.own, study);
+  read_seeds(written.own, study);
+  read_measures(written.own, study);
   const auto is_of_grid = [](const std::string& setting) { return setting.starts_with("grid."); };
-  read_paper_figures(file, std::any_of(overrides.begin(), overrides.end(), is_of_grid), study);
+  read_paper_figures(written, std::any_of(overrides.begin(), overrides.end(), is_of_grid), study);
   return study;
 }
 
