@@ -4,7 +4,7 @@ inkmend_layer(experiments
   align_files.cpp dataset.cpp environment.cpp file_lock.cpp progress.cpp results.cpp score_table.cpp scorer.cpp self_check.cpp
   stored_file.cpp task_queue.cpp file_scores.cpp word_coverage.cpp
   quantities.cpp child_process.cpp ocr.cpp outside_command.cpp added_measures.cpp
-  cost.cpp
+  cost.cpp made_sets.cpp synthesis.cpp
   checks/checks_html.cpp checks/checks_json.cpp checks/dataset_checks.cpp checks/page_statistics.cpp
   checks/real_coverage.cpp checks/set_survey.cpp checks/split_checks.cpp
   statistics/dense_region.cpp statistics/two_samples.cpp

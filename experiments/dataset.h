@@ -20,12 +20,4 @@ std::vector<PagePair> load_test_pages(const Config& config);
 // Returns how many pages runs are scored on.
 int check_dataset(const Config& config);
 
-// Makes FOLDER/dataset.h5 unless it is there, and with `images` also folders of pairs. Returns the file.
-// Forms also get their records and the pictures of their masks.
-std::filesystem::path synthesise_dataset(const Config& config, const std::filesystem::path& folder, bool images);
-
-// Makes the form of a JSON record again, and returns its scan. Only data.form and data.fields may be overridden.
-std::filesystem::path remake_document(const std::filesystem::path& record_file, std::span<const std::string> overrides,
-                                      const std::filesystem::path& folder);
-
 }  // namespace inkmend
