@@ -36,19 +36,15 @@ set_source_files_properties(environment.cpp PROPERTIES COMPILE_DEFINITIONS
 
 # These run once in a command, and optimising them would take longer than they ever run.
 set_source_files_properties(
-  doubt/judgement.cpp doubt/values_file.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(
   results.cpp
+  checks/checks_html.cpp checks/checks_json.cpp checks/dataset_checks.cpp
   config/config.cpp config/entries.cpp config/reader.cpp config/yaml_file.cpp
+  doubt/judgement.cpp doubt/values_file.cpp
   report/latex.cpp
   report/study/curve_figures.cpp report/study/gallery.cpp report/study/prose.cpp report/study/run_tables.cpp
   report/study/score_figures.cpp report/study/score_tables.cpp
+  statistics/dense_region.cpp
   study/briefing.cpp study/config_maker.cpp study/identity.cpp study/jobs.cpp study/plan.cpp study/report.cpp
   study/slurm.cpp study/study.cpp study/study_file.cpp study/study_folder.cpp study/workers.cpp
   training/run_folder.cpp training/run_record.cpp
-  PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(
-  checks/checks_html.cpp checks/checks_json.cpp checks/dataset_checks.cpp
-  statistics/dense_region.cpp
   PROPERTIES COMPILE_OPTIONS -O0)
