@@ -18,10 +18,4 @@ std::string TextReader::read(const cv::Mat& page) const {
   return text.get();
 }
 
-std::string TextReader::read(const cv::Mat& page, const std::vector<cv::Rect>& boxes) const {
-  std::string text;
-  for (const cv::Rect& box : boxes) text += read(page(box).clone()) + "\n";
-  return text;
-}
-
 }  // namespace inkmend

@@ -22,8 +22,6 @@ class TextReader {
 
   // UTF-8 text of an 8-bit grey or RGB page. Uses the calling thread alone, and threads may call it at once.
   std::string read(const cv::Mat& page) const;
-  // The text of each box, read alone, one after the other.
-  std::string read(const cv::Mat& page, const std::vector<cv::Rect>& boxes) const;
 
  private:
   struct Engines;

@@ -12,6 +12,7 @@
 #include "experiments/report/crop.h"
 #include "experiments/report/html.h"
 #include "experiments/report/marked_text.h"
+#include "experiments/training/run_folder.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -76,7 +77,7 @@ cv::Rect crop_of(const PagePair& pair) {
 std::string tiles(const std::string& html) { return "<div class=\"tiles\">\n" + html + "</div>\n"; }
 
 cv::Mat restored_page(const Shown& shown, const PagePair& pair) {
-  const std::filesystem::path file = shown.run->outcome->folder / "restored" / (pair.name + ".png");
+  const std::filesystem::path file = shown.run->outcome->folder / kKeptPagesName / (pair.name + ".png");
   const cv::Mat pixels = read_page(file, colour_for_channels(pair.clean.channels())).pixels;
   if (pixels.size() != pair.clean.size()) fail("{}: not of the size of its test page", file.string());
   return pixels;
