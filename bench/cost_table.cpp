@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "bench/table.h"
-#include "experiments/environment.h"
-#include "experiments/json_file.h"
-#include "experiments/progress.h"
+#include "experiments/files/json_file.h"
+#include "experiments/process/environment.h"
+#include "experiments/process/progress.h"
 #include "experiments/report/text.h"
-#include "experiments/score_table.h"
+#include "experiments/scoring/score_table.h"
 
 namespace inkmend::bench {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "bench/check.h"
 #include "bench/steps.h"
-#include "data/drawn_pages.h"
-#include "data/page_writer.h"
+#include "data/drawing/drawn_pages.h"
+#include "data/pages/page_writer.h"
 #include "experiments/cost.h"
 #include "experiments/restoration/restore_files.h"
 #include "kernels/core/error.h"

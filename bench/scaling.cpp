@@ -11,10 +11,10 @@
 #include "bench/peaks.h"
 #include "bench/results_json.h"
 #include "bench/steps.h"
-#include "experiments/progress.h"
+#include "experiments/files/stored_file.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/ranks/meeting.h"
-#include "experiments/stored_file.h"
 #include "kernels/core/error.h"
 #include "kernels/core/program.h"
 

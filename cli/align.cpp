@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/command.h"
-#include "experiments/align_files.h"
+#include "experiments/restoration/align_files.h"
 #include "experiments/restoration/form_choice.h"
 #include "kernels/core/error.h"
 

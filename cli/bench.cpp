@@ -8,10 +8,10 @@
 #include "bench/scaling.h"
 #include "bench/table.h"
 #include "cli/device_choice.h"
-#include "data/atomic_file.h"
-#include "experiments/environment.h"
-#include "experiments/progress.h"
-#include "experiments/stored_file.h"
+#include "data/files/atomic_file.h"
+#include "experiments/files/stored_file.h"
+#include "experiments/process/environment.h"
+#include "experiments/process/progress.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {

@@ -1,6 +1,6 @@
 #include "cli/device_choice.h"
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 
 namespace inkmend {
 namespace {

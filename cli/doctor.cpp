@@ -3,7 +3,7 @@
 
 #include "cli/device_choice.h"
 #include "eval/text_reader.h"
-#include "experiments/environment.h"
+#include "experiments/process/environment.h"
 #include "experiments/self_check.h"
 #include "kernels/core/error.h"
 

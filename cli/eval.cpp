@@ -2,14 +2,14 @@
 
 #include "cli/command.h"
 #include "cli/device_choice.h"
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "experiments/config/config.h"
 #include "experiments/config/entries.h"
 #include "experiments/doubt/judgement.h"
-#include "experiments/file_scores.h"
-#include "experiments/progress.h"
-#include "experiments/results.h"
-#include "experiments/word_coverage.h"
+#include "experiments/process/progress.h"
+#include "experiments/scoring/file_scores.h"
+#include "experiments/scoring/results.h"
+#include "experiments/scoring/word_coverage.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {

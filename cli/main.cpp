@@ -7,8 +7,8 @@
 #include <array>
 
 #include "cli/command.h"
-#include "experiments/environment.h"
-#include "experiments/progress.h"
+#include "experiments/process/environment.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/ending.h"
 
 namespace inkmend {

@@ -2,7 +2,7 @@
 #include "experiments/config/config.h"
 #include "experiments/doubt/confidence.h"
 #include "experiments/doubt/values_file.h"
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/ranks/shares.h"
 #include "experiments/restoration/extras.h"

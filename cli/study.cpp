@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "cli/device_choice.h"
-#include "experiments/file_lock.h"
-#include "experiments/progress.h"
+#include "experiments/files/file_lock.h"
+#include "experiments/process/progress.h"
 #include "experiments/study/briefing.h"
 #include "experiments/study/report.h"
 #include "experiments/study/slurm.h"

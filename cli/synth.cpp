@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "experiments/checks/dataset_checks.h"
-#include "experiments/synthesis.h"
+#include "experiments/datasets/synthesis.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/device_choice.h"
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/training/run.h"
 #include "nn/sampler.h"
 

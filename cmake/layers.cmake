@@ -18,3 +18,9 @@ function(inkmend_layer folder)
   inkmend_expose(inkmend_${folder} ${folder})
   target_link_libraries(inkmend_${folder} PUBLIC fmt::fmt PRIVATE inkmend_warnings)
 endfunction()
+
+# Sets `variable` to every C++ source in and below the current folder.
+function(inkmend_sources variable)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()

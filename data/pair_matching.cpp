@@ -4,10 +4,10 @@
 #include <map>
 #include <stdexcept>
 
-#include "data/page_folder.h"
+#include "data/pages/page_folder.h"
+#include "data/pages/transcript.h"
 #include "data/pairs.h"
 #include "data/parallel.h"
-#include "data/transcript.h"
 
 namespace inkmend {
 namespace {

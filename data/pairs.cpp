@@ -4,8 +4,8 @@
 
 #include <stdexcept>
 
+#include "data/pages/transcript.h"
 #include "data/parallel.h"
-#include "data/transcript.h"
 
 namespace inkmend {
 namespace {

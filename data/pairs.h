@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "data/page_reader.h"
+#include "data/pages/page_reader.h"
 #include "data/splits.h"
 
 namespace inkmend {

@@ -5,7 +5,7 @@
 #include <opencv2/core/utility.hpp>
 #include <set>
 
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "data/parallel.h"
 
 namespace inkmend {

@@ -7,7 +7,7 @@
 #include <map>
 #include <stdexcept>
 
-#include "data/hdf5_group.h"
+#include "data/files/hdf5_group.h"
 #include "data/pairs.h"
 #include "data/splits.h"
 

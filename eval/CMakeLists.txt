@@ -1,3 +1,3 @@
-inkmend_layer(eval digits.cpp fidelity.cpp ink.cpp scores.cpp strokes.cpp text_reader.cpp text_scores.cpp)
-target_sources(inkmend_eval PRIVATE engine_pool.cpp word_reader.cpp)
+inkmend_sources(sources)
+inkmend_layer(eval ${sources})
 target_link_libraries(inkmend_eval PUBLIC inkmend_data PRIVATE inkmend::tesseract OpenMP::OpenMP_CXX PkgConfig::GLIB)

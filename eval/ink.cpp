@@ -4,7 +4,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data/grey_levels.h"
-#include "data/page_reader.h"
+#include "data/pages/page_reader.h"
 
 namespace inkmend {
 namespace {

@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "data/transcript.h"
+#include "data/pages/transcript.h"
 #include "eval/levenshtein.h"
 
 namespace inkmend {

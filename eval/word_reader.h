@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <memory>
 
-#include "data/page_reader.h"
+#include "data/pages/page_reader.h"
 
 namespace inkmend {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <opencv2/core.hpp>
 
-#include "data/page_folder.h"
-#include "experiments/progress.h"
+#include "data/pages/page_folder.h"
+#include "experiments/process/progress.h"
 #include "experiments/restoration/restorer.h"
 #include "kernels/core/error.h"
 #include "kernels/core/quantile.h"

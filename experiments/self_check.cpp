@@ -1,6 +1,6 @@
 #include "experiments/self_check.h"
 
-#include "experiments/dataset.h"
+#include "experiments/datasets/dataset.h"
 #include "experiments/restoration/restorer.h"
 #include "experiments/training/pooling.h"
 

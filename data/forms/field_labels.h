@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/forms/placed_field.h"
-#include "data/pdf_document.h"
+#include "data/pages/pdf_document.h"
 
 namespace inkmend {
 

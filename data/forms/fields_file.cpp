@@ -8,8 +8,8 @@
 #include <map>
 #include <span>
 
-#include "data/decoder.h"
-#include "data/pdf_document.h"
+#include "data/pages/decoder.h"
+#include "data/pages/pdf_document.h"
 
 namespace inkmend {
 namespace {

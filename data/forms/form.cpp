@@ -9,13 +9,13 @@
 #include <set>
 #include <utility>
 
-#include "data/decoder.h"
 #include "data/forms/field_labels.h"
 #include "data/forms/fields_file.h"
 #include "data/forms/form_limits.h"
 #include "data/forms/master_mask.h"
 #include "data/forms/pdf_widgets.h"
 #include "data/forms/registration_form.h"
+#include "data/pages/decoder.h"
 
 namespace inkmend {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "data/forms/form.h"
 #include "data/grey_levels.h"
-#include "data/pdf_document.h"
+#include "data/pages/pdf_document.h"
 
 namespace inkmend {
 namespace {

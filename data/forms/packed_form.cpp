@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
-#include "data/deflate.h"
+#include "data/files/deflate.h"
 #include "data/forms/form_limits.h"
 
 namespace inkmend {

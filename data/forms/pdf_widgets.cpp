@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 
-#include "data/decoder.h"
 #include "data/forms/form_limits.h"
 #include "data/forms/qpdf.h"
+#include "data/pages/decoder.h"
 
 namespace inkmend {
 namespace {

@@ -1,5 +1,5 @@
 #include "experiments/checks/dataset_checks.h"
-#include "experiments/json_file.h"
+#include "experiments/files/json_file.h"
 
 namespace inkmend {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "data/atomic_file.h"
-#include "experiments/progress.h"
+#include "data/files/atomic_file.h"
+#include "experiments/files/stored_file.h"
+#include "experiments/process/progress.h"
 #include "experiments/report/text.h"
-#include "experiments/stored_file.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {

@@ -5,9 +5,9 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data/alignment/aligner.h"
-#include "data/page_folder.h"
+#include "data/pages/page_folder.h"
 #include "data/parallel.h"
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/restoration/page_source.h"
 #include "experiments/restoration/pipeline.h"
 #include "kernels/core/error.h"

@@ -3,9 +3,9 @@
 #include <deque>
 
 #include "data/forms/synthesis/form_file.h"
-#include "data/manuscript_file.h"
-#include "experiments/json_file.h"
-#include "experiments/progress.h"
+#include "data/manuscripts/manuscript_file.h"
+#include "experiments/files/json_file.h"
+#include "experiments/process/progress.h"
 
 namespace inkmend {
 namespace {

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "experiments/config/reader.h"
-#include "experiments/stored_file.h"
+#include "experiments/files/stored_file.h"
 #include "kernels/core/error.h"
 #include "nn/model.h"
 

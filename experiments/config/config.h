@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "data/drawn_pages.h"
+#include "data/drawing/drawn_pages.h"
 #include "data/forms/synthesis/form_config.h"
-#include "data/manuscript.h"
+#include "data/manuscripts/manuscript.h"
 #include "experiments/config/entries.h"
-#include "experiments/scorer.h"
+#include "experiments/scoring/scorer.h"
 #include "nn/model_spec.h"
 #include "nn/trainer.h"
 

@@ -1,7 +1,7 @@
 #include "experiments/config/entries.h"
 
 #include "experiments/config/yaml_file.h"
-#include "experiments/stored_file.h"
+#include "experiments/files/stored_file.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {

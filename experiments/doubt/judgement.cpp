@@ -4,7 +4,7 @@
 #include "eval/text_scores.h"
 #include "experiments/doubt/ranking.h"
 #include "experiments/doubt/values_file.h"
-#include "experiments/json_file.h"
+#include "experiments/files/json_file.h"
 #include "experiments/report/plot.h"
 #include "experiments/statistics/resampling.h"
 

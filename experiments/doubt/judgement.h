@@ -1,7 +1,7 @@
 // Values that `restore` read, held against the truth.
 #pragma once
 #include "experiments/doubt/confidence.h"
-#include "experiments/score_table.h"
+#include "experiments/scoring/score_table.h"
 
 namespace inkmend {
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <opencv2/core.hpp>
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/report/html.h"
 #include "experiments/report/text.h"
 

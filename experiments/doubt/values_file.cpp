@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "data/page_folder.h"
+#include "data/pages/page_folder.h"
 #include "experiments/doubt/confidence.h"
-#include "experiments/json_file.h"
+#include "experiments/files/json_file.h"
 #include "experiments/report/csv.h"
 #include "experiments/training/fingerprint.h"
 

@@ -9,7 +9,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {

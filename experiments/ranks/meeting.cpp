@@ -12,8 +12,8 @@
 #include <random>
 #include <thread>
 
-#include "data/atomic_file.h"
-#include "experiments/progress.h"
+#include "data/files/atomic_file.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/network.h"
 #include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <thread>
 
-#include "experiments/environment.h"
-#include "experiments/progress.h"
+#include "experiments/process/environment.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/ranks/launcher.h"
 #include "experiments/ranks/meeting.h"

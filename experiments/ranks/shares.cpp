@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "experiments/results.h"
+#include "experiments/scoring/results.h"
 
 namespace inkmend {
 namespace {

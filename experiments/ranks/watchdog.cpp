@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/meeting.h"
 
 namespace inkmend {

@@ -5,7 +5,7 @@
 #include <opencv2/core.hpp>
 
 #include "experiments/restoration/tiler.h"
-#include "experiments/score_table.h"
+#include "experiments/scoring/score_table.h"
 
 namespace inkmend {
 

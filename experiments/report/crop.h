@@ -1,6 +1,6 @@
 // What a gallery shows of a page.
 #pragma once
-#include "experiments/scorer.h"
+#include "experiments/scoring/scorer.h"
 
 namespace inkmend {
 

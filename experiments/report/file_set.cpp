@@ -3,7 +3,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "experiments/training/fingerprint.h"
 
 namespace inkmend {

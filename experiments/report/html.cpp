@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <yaml-cpp/binary.h>
 
-#include "data/page_writer.h"
+#include "data/pages/page_writer.h"
+#include "experiments/files/stored_file.h"
 #include "experiments/report/text.h"
-#include "experiments/stored_file.h"
 
 namespace inkmend {
 namespace {

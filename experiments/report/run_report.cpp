@@ -6,11 +6,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "experiments/progress.h"
-#include "experiments/quantities.h"
+#include "experiments/process/progress.h"
 #include "experiments/report/crop.h"
 #include "experiments/report/html.h"
 #include "experiments/report/loss_curves.h"
+#include "experiments/scoring/quantities.h"
 
 namespace inkmend {
 namespace {

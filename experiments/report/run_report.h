@@ -1,7 +1,7 @@
 // report.html of one run.
 #pragma once
 #include "data/pairs.h"
-#include "experiments/results.h"
+#include "experiments/scoring/results.h"
 #include "experiments/training/history.h"
 #include "experiments/training/run_record.h"
 

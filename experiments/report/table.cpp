@@ -6,7 +6,7 @@
 
 #include "experiments/report/html.h"
 #include "experiments/report/text.h"
-#include "experiments/score_table.h"
+#include "experiments/scoring/score_table.h"
 
 namespace inkmend {
 namespace {

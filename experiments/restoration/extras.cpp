@@ -3,15 +3,15 @@
 #include <strings.h>
 #include <yaml-cpp/yaml.h>
 
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "data/forms/synthesis/places.h"
-#include "data/page_folder.h"
-#include "data/page_writer.h"
-#include "data/searchable_pdf.h"
+#include "data/pages/page_folder.h"
+#include "data/pages/page_writer.h"
+#include "data/pages/searchable_pdf.h"
 #include "experiments/doubt/confidence.h"
 #include "experiments/doubt/field_reader.h"
 #include "experiments/doubt/values_file.h"
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/shares.h"
 #include "kernels/core/error.h"
 

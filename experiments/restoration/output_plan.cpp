@@ -8,10 +8,10 @@
 #include <optional>
 #include <set>
 
-#include "data/page_folder.h"
-#include "data/page_reader.h"
-#include "data/page_writer.h"
-#include "experiments/progress.h"
+#include "data/pages/page_folder.h"
+#include "data/pages/page_reader.h"
+#include "data/pages/page_writer.h"
+#include "experiments/process/progress.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "data/page_folder.h"
+#include "data/pages/page_folder.h"
 
 namespace inkmend {
 

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "data/page_reader.h"
+#include "data/pages/page_reader.h"
 #include "experiments/restoration/output_plan.h"
 
 namespace inkmend {

@@ -4,8 +4,8 @@
 #include <opencv2/core/utility.hpp>
 
 #include "experiments/doubt/uncertainty.h"
-#include "experiments/progress.h"
-#include "experiments/task_queue.h"
+#include "experiments/process/progress.h"
+#include "experiments/process/task_queue.h"
 
 namespace inkmend {
 namespace {

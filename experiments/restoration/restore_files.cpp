@@ -4,9 +4,9 @@
 #include <optional>
 
 #include "data/alignment/aligner.h"
-#include "data/page_folder.h"
-#include "data/page_writer.h"
-#include "experiments/progress.h"
+#include "data/pages/page_folder.h"
+#include "data/pages/page_writer.h"
+#include "experiments/process/progress.h"
 #include "experiments/restoration/extras.h"
 #include "experiments/restoration/form_job.h"
 #include "experiments/restoration/page_source.h"

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <list>
 
-#include "data/page_reader.h"
+#include "data/pages/page_reader.h"
 #include "experiments/restoration/tiler.h"
 
 namespace inkmend {

@@ -2,7 +2,7 @@
 #pragma once
 #include <functional>
 
-#include "experiments/quantities.h"
+#include "experiments/scoring/quantities.h"
 #include "experiments/statistics/intervals.h"
 
 namespace inkmend {

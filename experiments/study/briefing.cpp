@@ -4,8 +4,8 @@
 #include <set>
 
 #include "experiments/cost.h"
-#include "experiments/dataset.h"
-#include "experiments/progress.h"
+#include "experiments/datasets/dataset.h"
+#include "experiments/process/progress.h"
 #include "experiments/training/run.h"
 #include "experiments/training/testing.h"
 #include "kernels/core/error.h"

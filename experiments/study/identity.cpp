@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <fstream>
 
-#include "data/page_folder.h"
-#include "experiments/added_measures.h"
+#include "data/pages/page_folder.h"
+#include "experiments/scoring/added_measures.h"
 #include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
 #include "nn/model.h"

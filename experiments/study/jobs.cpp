@@ -1,6 +1,6 @@
 #include "experiments/study/jobs.h"
 
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "experiments/training/run_folder.h"
 #include "nn/model.h"
 

@@ -1,6 +1,6 @@
 // What a study's runs have reached so far, which is all that its report is made of.
 #pragma once
-#include "experiments/results.h"
+#include "experiments/scoring/results.h"
 #include "experiments/study/study.h"
 #include "experiments/training/history.h"
 #include "experiments/training/run_record.h"

@@ -4,7 +4,7 @@
 #include <fstream>
 #include <set>
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/study/identity.h"
 #include "experiments/training/checkpoint.h"
 #include "experiments/training/run_folder.h"

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "experiments/config/yaml_file.h"
-#include "experiments/stored_file.h"
+#include "experiments/files/stored_file.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {

@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "experiments/file_lock.h"
-#include "experiments/json_file.h"
+#include "experiments/files/file_lock.h"
+#include "experiments/files/json_file.h"
 
 namespace inkmend {
 namespace {

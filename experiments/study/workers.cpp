@@ -8,10 +8,10 @@
 #include <sstream>
 #include <thread>
 
-#include "data/atomic_file.h"
-#include "experiments/child_process.h"
-#include "experiments/file_lock.h"
-#include "experiments/progress.h"
+#include "data/files/atomic_file.h"
+#include "experiments/files/file_lock.h"
+#include "experiments/process/child_process.h"
+#include "experiments/process/progress.h"
 #include "experiments/training/stop_signals.h"
 #include "kernels/core/error.h"
 

@@ -3,9 +3,9 @@
 #include <optional>
 #include <system_error>
 
-#include "data/atomic_file.h"
-#include "data/hdf5_group.h"
-#include "experiments/stored_file.h"
+#include "data/files/atomic_file.h"
+#include "data/files/hdf5_group.h"
+#include "experiments/files/stored_file.h"
 #include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/training/pooling.h"
 #include "experiments/training/run_folder.h"

@@ -4,8 +4,8 @@
 #include <ctime>
 #include <fstream>
 
-#include "data/atomic_file.h"
-#include "experiments/stored_file.h"
+#include "data/files/atomic_file.h"
+#include "experiments/files/stored_file.h"
 #include "experiments/training/tensorboard.h"
 #include "kernels/core/error.h"
 

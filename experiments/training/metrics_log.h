@@ -2,7 +2,7 @@
 #pragma once
 #include <filesystem>
 
-#include "experiments/task_queue.h"
+#include "experiments/process/task_queue.h"
 #include "experiments/training/history.h"
 
 namespace inkmend {

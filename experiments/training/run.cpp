@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "data/atomic_file.h"
-#include "experiments/added_measures.h"
-#include "experiments/dataset.h"
-#include "experiments/ocr.h"
-#include "experiments/progress.h"
+#include "data/files/atomic_file.h"
+#include "experiments/datasets/dataset.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/ranks/shares.h"
 #include "experiments/report/run_report.h"
 #include "experiments/restoration/restorer.h"
+#include "experiments/scoring/added_measures.h"
+#include "experiments/scoring/ocr.h"
 #include "experiments/training/fingerprint.h"
 #include "experiments/training/loop.h"
 #include "experiments/training/run_folder.h"

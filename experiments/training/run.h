@@ -1,7 +1,7 @@
 // A whole run: data, training, the model file, test scores and the report.
 #pragma once
 #include "experiments/config/config.h"
-#include "experiments/results.h"
+#include "experiments/scoring/results.h"
 
 namespace inkmend {
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "data/atomic_file.h"
-#include "data/page_writer.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_writer.h"
 #include "data/parallel.h"
-#include "experiments/dataset.h"
-#include "experiments/environment.h"
+#include "experiments/datasets/dataset.h"
+#include "experiments/process/environment.h"
 #include "experiments/ranks/meeting.h"
 #include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"

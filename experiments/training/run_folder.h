@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "experiments/config/config.h"
-#include "experiments/file_lock.h"
+#include "experiments/files/file_lock.h"
 #include "experiments/restoration/form_choice.h"
 #include "experiments/training/run_record.h"
 

@@ -1,6 +1,6 @@
 #include "experiments/training/run_record.h"
 
-#include "experiments/json_file.h"
+#include "experiments/files/json_file.h"
 
 namespace inkmend {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "data/parallel.h"
-#include "experiments/environment.h"
-#include "experiments/file_lock.h"
-#include "experiments/progress.h"
+#include "experiments/files/file_lock.h"
+#include "experiments/process/environment.h"
+#include "experiments/process/progress.h"
 #include "experiments/restoration/form_job.h"
 #include "experiments/training/fingerprint.h"
 

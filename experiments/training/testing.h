@@ -1,8 +1,8 @@
 // The end of a run: its test pages are restored and scored.
 #pragma once
-#include "experiments/added_measures.h"
 #include "experiments/config/config.h"
-#include "experiments/results.h"
+#include "experiments/scoring/added_measures.h"
+#include "experiments/scoring/results.h"
 
 namespace inkmend {
 

@@ -1,7 +1,4 @@
-inkmend_test(data file_fixtures.cpp files_test.cpp manuscript_test.cpp page_reader_test.cpp pairs_test.cpp)
-target_link_libraries(data_tests PRIVATE inkmend_data OpenMP::OpenMP_CXX PkgConfig::DEFLATE PkgConfig::MAGICK)
-target_sources(data_tests PRIVATE form_test.cpp)
-target_sources(data_tests PRIVATE form_camera_test.cpp form_chain_test.cpp form_filling_test.cpp)
-target_link_libraries(data_tests PRIVATE PkgConfig::QPDF)
-target_sources(data_tests PRIVATE alignment_test.cpp)
-target_link_libraries(data_tests PRIVATE inkmend_form_scans)
+inkmend_sources(sources)
+inkmend_test(data ${sources})
+target_link_libraries(data_tests PRIVATE
+  inkmend_data inkmend_form_scans OpenMP::OpenMP_CXX PkgConfig::DEFLATE PkgConfig::MAGICK PkgConfig::QPDF)

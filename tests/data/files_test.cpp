@@ -3,10 +3,10 @@
 
 #include <csignal>
 
-#include "data/atomic_file.h"
-#include "data/manuscript_file.h"
+#include "data/files/atomic_file.h"
+#include "data/manuscripts/manuscript_file.h"
+#include "data/pages/transcript.h"
 #include "data/parallel.h"
-#include "data/transcript.h"
 #include "tests/support/page_checks.h"
 #include "tests/support/scratch_folder.h"
 

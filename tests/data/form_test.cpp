@@ -7,7 +7,7 @@
 
 #include "data/forms/pdf_widgets.h"
 #include "data/forms/qpdf.h"
-#include "data/page_writer.h"
+#include "data/pages/page_writer.h"
 #include "tests/data/file_fixtures.h"
 #include "tests/support/page_checks.h"
 #include "tests/support/scratch_folder.h"

@@ -1,16 +1,16 @@
-#include "data/manuscript.h"
+#include "data/manuscripts/manuscript.h"
 
 #include <opencv2/imgproc.hpp>
 #include <set>
 
-#include "data/atomic_file.h"
-#include "data/degradation.h"
-#include "data/hdf5_group.h"
-#include "data/manuscript_file.h"
-#include "data/page_text.h"
-#include "data/page_writer.h"
-#include "data/transcript.h"
-#include "data/typesetting.h"
+#include "data/drawing/typesetting.h"
+#include "data/files/atomic_file.h"
+#include "data/files/hdf5_group.h"
+#include "data/manuscripts/degradation.h"
+#include "data/manuscripts/manuscript_file.h"
+#include "data/manuscripts/page_text.h"
+#include "data/pages/page_writer.h"
+#include "data/pages/transcript.h"
 #include "tests/support/page_checks.h"
 #include "tests/support/scratch_folder.h"
 

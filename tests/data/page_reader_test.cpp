@@ -1,7 +1,7 @@
-#include "data/page_reader.h"
+#include "data/pages/page_reader.h"
 
-#include "data/atomic_file.h"
-#include "data/page_writer.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_writer.h"
 #include "tests/data/file_fixtures.h"
 #include "tests/support/page_checks.h"
 #include "tests/support/scratch_folder.h"

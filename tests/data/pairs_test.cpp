@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "data/atomic_file.h"
-#include "data/drawn_pages.h"
-#include "data/page_folder.h"
-#include "data/page_writer.h"
+#include "data/drawing/drawn_pages.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_folder.h"
+#include "data/pages/page_writer.h"
 #include "tests/data/file_fixtures.h"
 #include "tests/support/page_checks.h"
 #include "tests/support/scratch_folder.h"

@@ -1,2 +1,3 @@
-inkmend_test(eval digits_test.cpp scores_test.cpp strokes_test.cpp text_test.cpp)
+inkmend_sources(sources)
+inkmend_test(eval ${sources})
 target_link_libraries(eval_tests PRIVATE inkmend_eval)

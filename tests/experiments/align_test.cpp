@@ -1,6 +1,6 @@
-#include "data/atomic_file.h"
-#include "data/page_reader.h"
-#include "data/page_writer.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_reader.h"
+#include "data/pages/page_writer.h"
 #include "tests/experiments/support.h"
 #include "tests/support/form_scans.h"
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <csignal>
 
-#include "data/atomic_file.h"
-#include "experiments/dataset.h"
+#include "data/files/atomic_file.h"
+#include "experiments/datasets/dataset.h"
 #include "experiments/training/pooling.h"
 #include "experiments/training/tensorboard.h"
 #include "tests/experiments/support.h"

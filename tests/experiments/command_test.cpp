@@ -1,6 +1,6 @@
 #include <opencv2/core.hpp>
 
-#include "data/page_writer.h"
+#include "data/pages/page_writer.h"
 #include "tests/experiments/support.h"
 
 namespace inkmend {

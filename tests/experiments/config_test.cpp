@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "tests/experiments/support.h"
 
 namespace inkmend {

@@ -1,6 +1,6 @@
 #include "experiments/cost.h"
 
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "nn/model.h"
 #include "tests/experiments/support.h"
 

@@ -1,7 +1,7 @@
 // restore --pdf, --uncertainty and --values, through the commands.
 #include "data/forms/synthesis/writing.h"
-#include "data/page_folder.h"
-#include "data/pdf_document.h"
+#include "data/pages/page_folder.h"
+#include "data/pages/pdf_document.h"
 #include "experiments/doubt/values_file.h"
 #include "nn/model_file.h"
 #include "tests/experiments/small_form.h"

@@ -1,7 +1,7 @@
 // From a blank to restored scans, through the commands.
 #include <opencv2/core.hpp>
 
-#include "experiments/results.h"
+#include "experiments/scoring/results.h"
 #include "tests/experiments/small_form.h"
 #include "tests/support/page_checks.h"
 

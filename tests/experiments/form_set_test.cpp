@@ -1,10 +1,10 @@
 // Sets of made-up forms: their config, `synth`, and loading them.
 #include <opencv2/core.hpp>
 
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "data/forms/synthesis/form_file.h"
-#include "data/page_writer.h"
-#include "experiments/dataset.h"
+#include "data/pages/page_writer.h"
+#include "experiments/datasets/dataset.h"
 #include "experiments/restoration/form_job.h"
 #include "tests/experiments/small_form.h"
 #include "tests/support/page_checks.h"

@@ -6,12 +6,12 @@
 #include <opencv2/imgproc.hpp>
 #include <thread>
 
-#include "experiments/added_measures.h"
-#include "experiments/child_process.h"
-#include "experiments/dataset.h"
-#include "experiments/ocr.h"
-#include "experiments/quantities.h"
-#include "experiments/results.h"
+#include "experiments/datasets/dataset.h"
+#include "experiments/process/child_process.h"
+#include "experiments/scoring/added_measures.h"
+#include "experiments/scoring/ocr.h"
+#include "experiments/scoring/quantities.h"
+#include "experiments/scoring/results.h"
 #include "tests/experiments/small_form.h"
 
 namespace inkmend {

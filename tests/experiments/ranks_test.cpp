@@ -12,9 +12,9 @@
 #include <sstream>
 
 #include "bench/compare.h"
-#include "data/atomic_file.h"
-#include "experiments/file_lock.h"
-#include "experiments/progress.h"
+#include "data/files/atomic_file.h"
+#include "experiments/files/file_lock.h"
+#include "experiments/process/progress.h"
 #include "experiments/ranks/meeting.h"
 #include "experiments/training/checkpoint.h"
 #include "tests/experiments/support.h"

@@ -1,6 +1,6 @@
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "experiments/report/plot.h"
-#include "experiments/results.h"
+#include "experiments/scoring/results.h"
 #include "tests/experiments/support.h"
 
 namespace inkmend {

@@ -1,8 +1,8 @@
 #include <opencv2/core.hpp>
 
-#include "data/atomic_file.h"
-#include "data/page_reader.h"
-#include "data/page_writer.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_reader.h"
+#include "data/pages/page_writer.h"
 #include "nn/model_file.h"
 #include "tests/experiments/support.h"
 

@@ -3,8 +3,8 @@
 #include <cstring>
 #include <random>
 
-#include "data/atomic_file.h"
-#include "experiments/progress.h"
+#include "data/files/atomic_file.h"
+#include "experiments/process/progress.h"
 #include "experiments/training/checkpoint.h"
 #include "tests/experiments/support.h"
 

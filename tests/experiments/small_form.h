@@ -1,6 +1,6 @@
 #pragma once
-#include "data/atomic_file.h"
-#include "data/page_writer.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_writer.h"
 #include "experiments/config/config.h"
 #include "tests/experiments/support.h"
 

@@ -2,8 +2,8 @@
 #include <opencv2/core.hpp>
 
 #include "data/forms/synthesis/form_file.h"
-#include "data/manuscript_file.h"
-#include "data/page_writer.h"
+#include "data/manuscripts/manuscript_file.h"
+#include "data/pages/page_writer.h"
 #include "experiments/restoration/form_choice.h"
 #include "experiments/training/checkpoint.h"
 #include "tests/experiments/support.h"

@@ -1,7 +1,7 @@
 // What a study's file means, and which runs it needs. Nothing is trained.
 #include <set>
 
-#include "data/atomic_file.h"
+#include "data/files/atomic_file.h"
 #include "experiments/study/briefing.h"
 #include "tests/experiments/support.h"
 

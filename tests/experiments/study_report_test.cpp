@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "data/atomic_file.h"
-#include "data/page_writer.h"
-#include "experiments/dataset.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_writer.h"
+#include "experiments/datasets/dataset.h"
 #include "experiments/report/study/analysis.h"
 #include "experiments/study/report.h"
 #include "tests/experiments/support.h"

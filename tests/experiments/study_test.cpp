@@ -1,8 +1,8 @@
 // `inkmend study` as users run it.
 #include <csignal>
 
-#include "data/atomic_file.h"
-#include "experiments/child_process.h"
+#include "data/files/atomic_file.h"
+#include "experiments/process/child_process.h"
 #include "experiments/training/checkpoint.h"
 #include "tests/experiments/support.h"
 

@@ -10,9 +10,9 @@
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
-#include "data/drawn_pages.h"
-#include "data/page_writer.h"
-#include "experiments/stored_file.h"
+#include "data/drawing/drawn_pages.h"
+#include "data/pages/page_writer.h"
+#include "experiments/files/stored_file.h"
 
 namespace inkmend {
 namespace {

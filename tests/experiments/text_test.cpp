@@ -1,8 +1,8 @@
 // synth, and the error rates of train and eval, on rendered Tibetan pages.
 #include <opencv2/imgproc.hpp>
 
-#include "data/atomic_file.h"
-#include "data/page_writer.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_writer.h"
 #include "tests/experiments/support.h"
 
 namespace inkmend {

@@ -1,5 +1,5 @@
-#include "data/atomic_file.h"
-#include "experiments/results.h"
+#include "data/files/atomic_file.h"
+#include "experiments/scoring/results.h"
 #include "experiments/training/checkpoint.h"
 #include "nn/model_file.h"
 #include "tests/experiments/support.h"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "data/atomic_file.h"
-#include "data/page_writer.h"
+#include "data/files/atomic_file.h"
+#include "data/pages/page_writer.h"
 
 namespace inkmend {
 namespace {

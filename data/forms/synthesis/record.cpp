@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "data/transcript.h"
+#include "data/pages/transcript.h"
 
 namespace inkmend {
 namespace {

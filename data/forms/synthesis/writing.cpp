@@ -7,10 +7,10 @@
 #include <opencv2/imgproc.hpp>
 #include <sstream>
 
-#include "data/canvas.h"
+#include "data/drawing/canvas.h"
+#include "data/drawing/texture.h"
 #include "data/forms/synthesis/camera.h"
 #include "data/forms/synthesis/dice.h"
-#include "data/texture.h"
 
 namespace inkmend {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "data/drawing/typesetting.h"
 #include "data/forms/form.h"
-#include "data/typesetting.h"
 
 namespace inkmend {
 

@@ -1,9 +1,9 @@
 // The numbers of a study's report. They point into the outcomes that they were made of.
 #pragma once
 #include "experiments/cost.h"
-#include "experiments/quantities.h"
 #include "experiments/report/study/convergence.h"
 #include "experiments/report/table.h"
+#include "experiments/scoring/quantities.h"
 
 namespace inkmend {
 

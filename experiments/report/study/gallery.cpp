@@ -6,9 +6,9 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
-#include "data/page_folder.h"
-#include "experiments/dataset.h"
-#include "experiments/progress.h"
+#include "data/pages/page_folder.h"
+#include "experiments/datasets/dataset.h"
+#include "experiments/process/progress.h"
 #include "experiments/report/crop.h"
 #include "experiments/report/html.h"
 #include "experiments/report/marked_text.h"

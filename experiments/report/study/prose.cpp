@@ -6,7 +6,7 @@
 #include <array>
 #include <set>
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/report/html.h"
 #include "experiments/report/run_report.h"
 #include "experiments/report/text.h"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/report/study/tables.h"
 
 namespace inkmend {

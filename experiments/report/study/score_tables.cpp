@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "experiments/progress.h"
+#include "experiments/process/progress.h"
 #include "experiments/report/study/tables.h"
 #include "experiments/statistics/resampling.h"
 
