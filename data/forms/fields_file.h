@@ -1,4 +1,4 @@
-// The YAML file that names the fields of a blank. docs/blanks.md describes it.
+// The YAML file that names the fields of a blank. docs/reference/blanks.md describes it.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Manuscript sets in HDF5, laid out as docs/manuscripts.md says. Call these from one thread at a time.
+// Manuscript sets in HDF5, laid out as docs/reference/manuscripts.md says. Call these from one thread at a time.
 #pragma once
 
 #include <filesystem>

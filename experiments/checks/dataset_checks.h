@@ -1,4 +1,4 @@
-// All the checks of a stored set, and their report. docs/dataset-checks.md says what each one means.
+// All the checks of a stored set, and their report. docs/reference/dataset-checks.md says what each one means.
 #pragma once
 #include "experiments/checks/real_coverage.h"
 #include "experiments/checks/split_checks.h"

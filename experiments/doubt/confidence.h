@@ -6,7 +6,7 @@
 
 namespace inkmend {
 
-// Fitted to validation pages, as docs/doubt.md says.
+// Fitted to validation pages, as docs/reference/doubt.md says.
 Signals usual_weights();
 
 // 0 without signals.

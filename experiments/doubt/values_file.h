@@ -1,4 +1,4 @@
-// values.json and values.csv, laid out as docs/doubt.md says.
+// values.json and values.csv, laid out as docs/reference/doubt.md says.
 #pragma once
 #include <set>
 #include <span>

@@ -85,8 +85,8 @@ void AddedMeasures::add_network(const std::string& name, const std::filesystem::
   try {
     network = std::make_shared<Network>(chosen, weights);
   } catch (const std::runtime_error& error) {
-    fail("{}: cannot serve as the weights of {}: {}; docs/perceptual.md says how to make them", file.string(), name,
-         error.what());
+    fail("{}: cannot serve as the weights of {}: {}; docs/reference/perceptual.md says how to make them", file.string(),
+         name, error.what());
   }
   const auto score = [=](int, const Pages& pages) {
     const Submission page = pages(0);

@@ -33,7 +33,8 @@ TEST_CASE("measures: eval and train give lpips and dists") {
   CHECK(std::abs(std::stod(json_at(run_ok(shrunk).out, "/dists")) - 0.1605983) <= 1e-5);
 
   const std::string model = finished_run() / "model.safetensors";
-  check_mentions(refusal(eval + Arguments{"--lpips", model}), {model, "features.0.weight", "docs/perceptual.md"});
+  check_mentions(refusal(eval + Arguments{"--lpips", model}),
+                 {model, "features.0.weight", "docs/reference/perceptual.md"});
   run_ok(tiny_training(folder / "run") + Arguments{"data.width=64", "data.height=64", "measures.lpips=" + weights});
   check_mentions(content_of(folder / "run/report.html"), {"lpips"});
   const Results results = read_results(folder / "run/results.json");

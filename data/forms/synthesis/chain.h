@@ -12,7 +12,8 @@ struct ChainStep {
   double probability, low, high;
 };
 
-// In the order of the chain. The defaults are calibrated on the project's form; docs/form-data.md has the figures.
+// In the order of the chain. The defaults are calibrated on the project's form; docs/reference/form-data.md has the
+// figures.
 struct ChainConfig {
   ChainStep translation{0.9, -4, 4};  // millimetres, drawn for each axis
   ChainStep rotation{0.9, -3, 3};     // degrees, clockwise

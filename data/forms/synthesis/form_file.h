@@ -1,4 +1,4 @@
-// Sets of made-up forms in HDF5, laid out as docs/form-data.md says. Call these from one thread at a time.
+// Sets of made-up forms in HDF5, laid out as docs/reference/form-data.md says. Call these from one thread at a time.
 #pragma once
 
 #include "data/forms/synthesis/form_maker.h"
