@@ -3,6 +3,7 @@
 
 #include "cli/device_choice.h"
 #include "eval/text_reader.h"
+#include "experiments/config/shipped.h"
 #include "experiments/process/environment.h"
 #include "experiments/self_check.h"
 #include "kernels/core/error.h"
@@ -34,6 +35,8 @@ class Doctor : public Command {
 
   void run() override {
     print_row("inkmend", inkmend_version());
+    const std::filesystem::path configs = shipped_configs();
+    print_row("configs", configs.empty() ? "none; install inkmend with cmake --install" : configs.string());
     print_row("machine", describe_machine());
     for (const auto& [name, version] : library_versions()) print_row(name, version);
     const std::vector<std::string> languages = installed_ocr_languages();

@@ -9,14 +9,17 @@ function(inkmend_expose target folder)
   set(root ${PROJECT_BINARY_DIR}/include/${folder})
   file(MAKE_DIRECTORY ${root})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
-  target_include_directories(${target} PUBLIC ${root})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
 endfunction()
 
-# The static library inkmend_FOLDER, from the sources that follow.
+# The static library inkmend_FOLDER, which other projects know as inkmend::FOLDER, from the sources that follow.
 function(inkmend_layer folder)
   add_library(inkmend_${folder} STATIC ${ARGN})
+  add_library(inkmend::${folder} ALIAS inkmend_${folder})
+  set_target_properties(inkmend_${folder} PROPERTIES EXPORT_NAME ${folder})
   inkmend_expose(inkmend_${folder} ${folder})
-  target_link_libraries(inkmend_${folder} PUBLIC fmt::fmt PRIVATE inkmend_warnings)
+  target_compile_features(inkmend_${folder} PUBLIC cxx_std_20)
+  target_link_libraries(inkmend_${folder} PUBLIC fmt::fmt PRIVATE $<BUILD_INTERFACE:inkmend_warnings>)
 endfunction()
 
 # Sets `variable` to every C++ source in and below the current folder.

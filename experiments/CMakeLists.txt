@@ -9,6 +9,10 @@ target_link_libraries(inkmend_experiments
     PkgConfig::yaml_cpp)
 set_source_files_properties(process/environment.cpp PROPERTIES COMPILE_DEFINITIONS
   "INKMEND_VERSION=\"${PROJECT_VERSION}\";INKMEND_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\"")
+file(RELATIVE_PATH data_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/inkmend)
+set_source_files_properties(config/shipped.cpp PROPERTIES COMPILE_DEFINITIONS
+  "INKMEND_DATA_FROM_PROGRAMS=\"${data_from_programs}\"")
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/configs ${PROJECT_BINARY_DIR}/configs SYMBOLIC)
 
 # These run once in a command, and optimising them would take longer than they ever run.
 list(FILTER sources INCLUDE REGEX "^(config|study)/")

@@ -1,5 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/third_party/collectives.cmake)
-
 # A folder OP of our own holds OP.cu and its twin OP_cpu.cpp.
 set(operations
   activation adamw adapter attention deform depthwise features form_loss fusion group_norm head layer_norm layout
@@ -36,7 +34,8 @@ foreach(part inkmend_cpu_twins inkmend_cpu_libraries)
 endforeach()
 
 inkmend_layer(kernels ${host_sources})
-target_link_libraries(inkmend_kernels PRIVATE inkmend_cpu_twins inkmend_cpu_libraries)
+target_sources(inkmend_kernels PRIVATE $<TARGET_OBJECTS:inkmend_cpu_twins> $<TARGET_OBJECTS:inkmend_cpu_libraries>)
+target_link_libraries(inkmend_kernels PRIVATE gloo inkmend::dnnl OpenMP::OpenMP_CXX)
 if(INKMEND_CUDA)
   target_sources(inkmend_kernels PRIVATE ${cuda_sources})
   target_compile_definitions(inkmend_kernels PUBLIC INKMEND_WITH_CUDA)

@@ -13,4 +13,4 @@ configure_file(model_list.cpp.in model_list.cpp @ONLY)
 
 inkmend_sources(sources)
 inkmend_layer(nn ${sources} ${CMAKE_CURRENT_BINARY_DIR}/model_list.cpp)
-target_link_libraries(inkmend_nn PUBLIC inkmend_autograd PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(inkmend_nn PUBLIC inkmend_autograd PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

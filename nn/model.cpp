@@ -43,9 +43,9 @@ Signature signature_of(const ModelSpec& spec) {
   return build_network(spec, layout)->signature();
 }
 
-Model::Model(Device& device, const ModelSpec& spec, uint64_t seed) : device_(device), spec_(spec) {
+Model::Model(Device& device, const ModelSpec& spec, uint64_t seed, NetworkBuilder own) : device_(device), spec_(spec) {
   ParameterLayout layout;
-  network_ = build_network(spec, layout);
+  network_ = own ? own(Scope(layout), Settings(spec_)) : build_network(spec, layout);
   parameters_ = std::make_unique<Parameters>(device, std::move(layout));
   set_weights(parameters_->layout().initial_values(seed));
 }

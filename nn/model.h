@@ -10,6 +10,8 @@ namespace inkmend {
 
 class Network;
 class Parameters;
+class Scope;
+class Settings;
 
 // What a network takes and gives.
 struct Signature {
@@ -28,10 +30,13 @@ struct Signature {
 // Needs no device, so configs can be checked before any work.
 Signature signature_of(const ModelSpec& spec);
 
+using NetworkBuilder = std::unique_ptr<Network> (*)(const Scope& scope, const Settings& settings);
+
 class Model {
  public:
-  // Each initial weight depends only on the seed and the parameter's name.
-  Model(Device& device, const ModelSpec& spec, uint64_t seed);
+  // Each initial weight depends only on the seed and the parameter's name. A network that is not one of
+  // inkmend's is given as `construct<Kind>`, and takes the spec's settings as they are.
+  Model(Device& device, const ModelSpec& spec, uint64_t seed, NetworkBuilder own = nullptr);
   ~Model();
 
   Device& device() const { return device_; }

@@ -46,7 +46,7 @@ class Settings {
 
 struct ModelKind {
   ModelSpec defaults;
-  std::unique_ptr<Network> (*build)(const Scope& scope, const Settings& settings);
+  NetworkBuilder build;
 };
 
 template <class Kind>

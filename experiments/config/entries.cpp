@@ -1,5 +1,6 @@
 #include "experiments/config/entries.h"
 
+#include "experiments/config/shipped.h"
 #include "experiments/config/yaml_file.h"
 #include "experiments/files/stored_file.h"
 #include "kernels/core/error.h"
@@ -21,7 +22,10 @@ ConfigEntries with_bases(const std::string& yaml, const fs::path& file, int dept
 
 }  // namespace
 
-ConfigEntries load_entries(const fs::path& file) { return parse_entries(read_text_file(file, kMaxYamlBytes), file); }
+ConfigEntries load_entries(const fs::path& file) {
+  const fs::path found = find_config(file);
+  return parse_entries(read_text_file(found, kMaxYamlBytes), found);
+}
 
 ConfigEntries parse_entries(const std::string& yaml, const fs::path& file) { return with_bases(yaml, file, 0); }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "experiments/config/shipped.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -111,7 +112,7 @@ ConfigEntries flatten(const YAML::Node& map, const fs::path& file) {
 }
 
 fs::path extended_file(const ConfigEntry& link, int depth) {
-  fs::path file = (link.folder / link.text).lexically_normal();
+  fs::path file = find_config(link.text, link.folder).lexically_normal();
   if (link.text.empty()) fail("{}: extends takes the name of one file", link.origin);
   if (!fs::exists(file)) fail("{}: extends {}, which does not exist", link.origin, file.string());
   if (depth == kMaxExtends) fail("{}: extends goes round in a circle, or past {} files", link.origin, kMaxExtends);

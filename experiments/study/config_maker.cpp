@@ -1,6 +1,7 @@
 #include "experiments/study/config_maker.h"
 
 #include "experiments/config/reader.h"
+#include "experiments/config/shipped.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -41,9 +42,10 @@ void ConfigMaker::reject_unused() const {
 
 fs::path ConfigMaker::base_of(const WrittenVariant& variant) const {
   if (!variant.base && !file_.own.contains("base")) fail("the study names no config; add \"base: CONFIG.yaml\"");
+  const ConfigEntry& entry = variant.base ? *variant.base : file_.own.at("base");
   fs::path base;
-  ConfigReader({{"base", variant.base ? *variant.base : file_.own.at("base")}}).read("base", base);
-  return base;
+  ConfigReader({{"base", entry}}).read("base", base);
+  return fs::exists(base) ? base : find_config(entry.text, entry.folder);
 }
 
 ConfigEntries ConfigMaker::common_entries(const fs::path& base) {

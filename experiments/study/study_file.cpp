@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "experiments/config/shipped.h"
 #include "experiments/config/yaml_file.h"
 #include "experiments/files/stored_file.h"
 #include "kernels/core/error.h"
@@ -147,7 +148,7 @@ void replace_axis(const std::string& key, const ConfigEntry& list, std::vector<G
 
 }  // namespace
 
-StudyFile read_study_file(const fs::path& file) { return StudyReader(file).read(0); }
+StudyFile read_study_file(const fs::path& file) { return StudyReader(find_config(file)).read(0); }
 
 ConfigEntries take_overrides(StudyFile& study, std::span<const std::string> overrides) {
   constexpr std::string_view kGrid = "grid.";
