@@ -28,7 +28,7 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 include(cmake/layers.cmake)
-include(third_party/nvcc.cmake)
+include(third_party/cuda.cmake)
 include(third_party/engine.cmake)
 find_package(nlohmann_json 3.10 REQUIRED)
 

@@ -2,8 +2,9 @@
 include(CMakePackageConfigHelpers)
 
 if(INKMEND_PROGRAM)
-  # cuDNN and NCCL may lie where the loader does not look.
-  set_target_properties(inkmend PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  # Libraries such as HDF5 may lie where the loader does not look. With a path of its own, the built program would
+  # get an empty entry too, and load libraries from the current folder.
+  set_target_properties(inkmend PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
   install(TARGETS inkmend COMPONENT program)
   install(DIRECTORY configs DESTINATION ${CMAKE_INSTALL_DATADIR}/inkmend COMPONENT program)
   install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} COMPONENT program)

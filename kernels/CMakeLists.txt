@@ -37,9 +37,16 @@ inkmend_layer(kernels ${host_sources})
 target_sources(inkmend_kernels PRIVATE $<TARGET_OBJECTS:inkmend_cpu_twins> $<TARGET_OBJECTS:inkmend_cpu_libraries>)
 target_link_libraries(inkmend_kernels PRIVATE gloo inkmend::dnnl OpenMP::OpenMP_CXX)
 if(INKMEND_CUDA)
-  target_sources(inkmend_kernels PRIVATE ${cuda_sources})
+  include(${PROJECT_SOURCE_DIR}/third_party/nvidia_libraries.cmake)
+  target_sources(inkmend_kernels PRIVATE ${cuda_sources} cuda/on_demand.cpp)
   target_compile_definitions(inkmend_kernels PUBLIC INKMEND_WITH_CUDA)
-  target_link_libraries(inkmend_kernels PRIVATE CUDA::cudart_static CUDA::cublasLt inkmend::cudnn inkmend::nccl)
+  target_link_libraries(inkmend_kernels PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+  target_include_directories(inkmend_kernels SYSTEM PRIVATE ${CUDNN_INCLUDE_DIR} ${NCCL_INCLUDE_DIR})
+  # These are loaded on demand, and may lie where the loader does not look.
+  foreach(library ${CUDA_cublasLt_LIBRARY} ${CUDNN_LIBRARY} ${NCCL_LIBRARY})
+    cmake_path(GET library PARENT_PATH folder)
+    target_link_options(inkmend_kernels INTERFACE LINKER:-rpath,${folder})
+  endforeach()
 endif()
 
 # The emulator in tests/ compiles these again.

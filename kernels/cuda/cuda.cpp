@@ -102,11 +102,20 @@ std::optional<std::string> probe_cuda() {
 }
 
 std::vector<std::pair<std::string, std::string>> cuda_libraries() {
-  const auto dotted = [](size_t v) { return fmt::format("{}.{}.{}", v / 10000, v / 100 % 100, v % 100); };
-  return {{"CUDA", fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)},
-          {"cuDNN", dotted(cudnnGetVersion())},
-          {"cuBLASLt", dotted(cublasLtGetVersion())},
-          {"NCCL", dotted(nccl_version())}};
+  const std::pair runtime{"CUDA", fmt::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10)};
+  if (probe_cuda()) return {runtime};  // asking the others would load them for nothing
+  const auto dotted = [](auto version) -> std::string {
+    try {
+      const auto v = version();
+      return fmt::format("{}.{}.{}", v / 10000, v / 100 % 100, v % 100);
+    } catch (const std::runtime_error&) {
+      return "not installed";
+    }
+  };
+  return {runtime,
+          {"cuDNN", dotted(cudnnGetVersion)},
+          {"cuBLASLt", dotted(cublasLtGetVersion)},
+          {"NCCL", dotted(nccl_version)}};
 }
 
 }  // namespace inkmend

@@ -22,8 +22,9 @@ inkmend_device_test(engine Cpu inkmend_device_tests
 inkmend_device_test(gpu Cuda inkmend_device_tests)
 
 if(INKMEND_CUDA)
-  inkmend_test(cudnn_plan cudnn_plan_test.cpp)
-  target_link_libraries(cudnn_plan_tests PRIVATE inkmend_experiments inkmend::cudnn CUDA::toolkit)
+  inkmend_test(cudnn_plan cudnn_plan_test.cpp on_demand_test.cpp)
+  target_link_libraries(cudnn_plan_tests PRIVATE inkmend_experiments CUDA::toolkit)
+  target_include_directories(cudnn_plan_tests SYSTEM PRIVATE ${CUDNN_INCLUDE_DIR} ${NCCL_INCLUDE_DIR})
   target_compile_definitions(cudnn_plan_tests PRIVATE INKMEND_CONFIGS="${PROJECT_SOURCE_DIR}/configs")
 endif()
 

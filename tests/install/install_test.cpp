@@ -93,6 +93,7 @@ TEST_CASE("the Debian package holds the program and its configs, and depends on 
     dpkg-deb --extract inkmend_*.deb root
     dpkg-deb --extract libinkmend-dev_*.deb root
     test -s root/usr/include/inkmend/nn/trainer.h
+    if readelf -d root/usr/bin/inkmend | grep -E 'NEEDED.*lib(cublas|cuda|cudnn|nccl)'; then exit 1; fi
     root/usr/bin/inkmend doctor)");
   for (const char* part :
        {"libtesseract", "fonts-liberation2", "tesseract-ocr-bod", "root/usr/share/inkmend/configs"}) {
