@@ -25,8 +25,7 @@ class Align : public Command {
     if (dpi_) source.dpi = *dpi_;
     const Form form = open_form(source);
     if (dpi_ && form.dpi != *dpi_) fail("{}: carries its form at {} dpi; leave out --dpi", form_, form.dpi);
-    const OutputPlan plan =
-        plan_outputs(std::vector<std::filesystem::path>(scans_.begin(), scans_.end()), out_, kAlignedBy);
+    const OutputPlan plan = plan_outputs({scans_, out_, kAlignedBy, {form_}});
 
     const std::vector<AlignedPage> pages = align_files(plan.pages, form);
     fmt::print("{}", json_ ? to_json_text(pages, plan.failures) : to_plain_text(pages));

@@ -6,6 +6,7 @@
 #include "experiments/config/config.h"
 #include "experiments/config/entries.h"
 #include "experiments/doubt/judgement.h"
+#include "experiments/files/input_files.h"
 #include "experiments/process/progress.h"
 #include "experiments/scoring/file_scores.h"
 #include "experiments/scoring/results.h"
@@ -103,6 +104,7 @@ class Eval : public Command {
   void judge_confidence() const {
     if (clean_.empty()) fail("{}: give the truth too: a folder of records, or a corrected copy", restored_);
     if (!plot_.empty() && !plot_.ends_with(".svg")) fail("--plot is {}, but must end in .svg", plot_);
+    InputFiles{restored_, clean_}.require_spared(plot_, "give --plot another name");
     const std::vector<JudgedValue> values = judge_values(restored_, clean_);
     fmt::print("{}", json_ ? to_json_text(values) : to_plain_text(tabulate(values)));
     if (!plot_.empty()) write_file(plot_, plot_errors_caught(values));

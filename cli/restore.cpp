@@ -90,8 +90,8 @@ class Restore : public Command {
     const std::optional<Form> form = choose_form(description);
     const FormUse use{form ? &*form : nullptr, exact_fusion_};
     Extras extras(choose_extras(description, form.has_value()), use.form, out_);
-    OutputPlan plan = plan_outputs(std::vector<std::filesystem::path>(inputs_.begin(), inputs_.end()), out_,
-                                   kRestoredBy, extras.companions());
+    OutputPlan plan =
+        plan_outputs({inputs_, out_, kRestoredBy, {model_, config_, form_, fields_, confidence_}, extras.companions()});
     extras.spare_inputs(plan);
     if (group.size() > 1) {
       require_same(group, "hash of the model", fingerprint(file.weights));

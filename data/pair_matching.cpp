@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <stdexcept>
 
 #include "data/pages/page_folder.h"
-#include "data/pages/transcript.h"
 #include "data/pairs.h"
 #include "data/parallel.h"
+#include "data/text/unicode.h"
 
 namespace inkmend {
 namespace {
@@ -66,13 +67,11 @@ void report_unpartnered(const PagesByName& pages, const PagesByName& others, con
 
 // Drops the files of a folder that share no name with the pages of a single file.
 void keep_partners_of(const PagesByName& single_file, PagesByName& folder) {
-  std::vector<fs::path> partners;
+  std::set<fs::path> partners;
   for (const auto& [key, page] : folder) {
-    if (single_file.contains(key)) partners.push_back(page.where.file);
+    if (single_file.contains(key)) partners.insert(page.where.file);
   }
-  std::erase_if(folder, [&](const auto& entry) {
-    return std::find(partners.begin(), partners.end(), entry.second.where.file) == partners.end();
-  });
+  std::erase_if(folder, [&](const auto& entry) { return !partners.contains(entry.second.where.file); });
 }
 
 std::vector<PairLocation> match_files(const fs::path& degraded, const fs::path& clean) {

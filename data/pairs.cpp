@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <stdexcept>
 
+#include "data/pages/open_page_files.h"
 #include "data/pages/transcript.h"
 #include "data/parallel.h"
 
@@ -26,8 +28,9 @@ fs::path transcript_folder(const fs::path& split, const std::vector<PairLocation
 std::vector<PagePair> read_split(const fs::path& split, const std::vector<PairLocation>& locations, Colour colour) {
   const fs::path texts = transcript_folder(split, locations);
   std::vector<PagePair> pairs(locations.size());
+  OpenPageFiles files;
   for_each_in_parallel(static_cast<int>(pairs.size()), [&](int i) {
-    pairs[i] = read_pair(locations[i], colour);
+    pairs[i] = read_pair(files, locations[i], colour);
     if (!texts.empty()) pairs[i].text = read_transcript_of(texts, pairs[i].name);
   });
   return pairs;
@@ -35,9 +38,9 @@ std::vector<PagePair> read_split(const fs::path& split, const std::vector<PairLo
 
 }  // namespace
 
-PagePair read_pair(const PairLocation& where, Colour colour) {
-  const Page degraded = PageFile(where.degraded.file).read(where.degraded.index, colour);
-  const Page clean = PageFile(where.clean.file).read(where.clean.index, colour);
+PagePair read_pair(OpenPageFiles& files, const PairLocation& where, Colour colour) {
+  const Page degraded = files.read(where.degraded.file, where.degraded.index, colour);
+  const Page clean = files.read(where.clean.file, where.clean.index, colour);
   if (degraded.pixels.size() != clean.pixels.size()) {
     throw std::runtime_error(fmt::format("page {} is {}x{} in {} but {}x{} in {}; align and crop the two to one size",
                                          where.name, degraded.pixels.cols, degraded.pixels.rows,
@@ -49,6 +52,14 @@ PagePair read_pair(const PairLocation& where, Colour colour) {
           .degraded = convert_colour(degraded.pixels, shared),
           .clean = convert_colour(clean.pixels, shared),
           .dpi = clean.dpi > 0 ? clean.dpi : degraded.dpi};
+}
+
+double count_pixels(const std::vector<PairLocation>& pairs) {
+  std::vector<double> pixels(pairs.size());
+  OpenPageFiles files;
+  for_each_in_parallel(static_cast<int>(pairs.size()),
+                       [&](int i) { pixels[i] = files.count_pixels(pairs[i].degraded.file, pairs[i].degraded.index); });
+  return std::accumulate(pixels.begin(), pixels.end(), 0.0);
 }
 
 std::vector<PairLocation> match_split(const fs::path& root, Split split) {

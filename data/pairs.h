@@ -11,6 +11,8 @@
 
 namespace inkmend {
 
+class OpenPageFiles;
+
 struct PageLocation {
   std::filesystem::path file;
   int index = 0;  // of the page in the file, from 0
@@ -61,7 +63,10 @@ std::vector<NamedPage> list_pages(const std::filesystem::path& root);
 std::vector<PairLocation> match_pairs(const std::filesystem::path& degraded, const std::filesystem::path& clean);
 
 // Unequal sizes are an error. With kAsStored, both pages are RGB if either has colour.
-PagePair read_pair(const PairLocation& where, Colour colour);
+PagePair read_pair(OpenPageFiles& files, const PairLocation& where, Colour colour);
+
+// Of the degraded pages together. Decodes no pixels.
+double count_pixels(const std::vector<PairLocation>& pairs);
 
 // Reads ROOT/{train,val,test}/{degraded,clean} in parallel. val may be absent.
 // Where a split also has a folder `text`, text/NAME.txt is each page's transcript.

@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "data/pages/transcript.h"
+#include "data/text/unicode.h"
 #include "eval/levenshtein.h"
 
 namespace inkmend {

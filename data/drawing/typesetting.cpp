@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "data/drawing/canvas.h"
-#include "data/pages/transcript.h"
+#include "data/text/unicode.h"
 
 namespace inkmend {
 namespace {

@@ -12,6 +12,8 @@
 #include "data/manuscripts/pecha.h"
 #include "data/pages/decoder.h"
 #include "data/pages/transcript.h"
+#include "data/text/saved_text.h"
+#include "data/text/unicode.h"
 
 namespace inkmend {
 namespace {
@@ -116,7 +118,7 @@ ManuscriptMaker::ManuscriptMaker(ManuscriptConfig config) : config_(std::move(co
   if (config_.pages.empty()) {
     settle_rendering(config_);
     if (!config_.text.empty()) {
-      sources->text = to_nfc(collapse_spaces(read_transcript(config_.text)));
+      sources->text = to_nfc(collapse_spaces(read_saved_text(config_.text)));
       require(!sources->text.empty(), fmt::format("{} holds no text; give data.text some", config_.text.string()));
     }
   } else {

@@ -1,24 +1,10 @@
 #include "data/pages/decoder.h"
 
 #include <fmt/core.h>
-#include <glib.h>
 
 #include <stdexcept>
 
 namespace inkmend {
-
-MappedFile::MappedFile(const std::filesystem::path& path) {
-  std::error_code reason;
-  const auto status = std::filesystem::status(path, reason);
-  if (reason) throw std::runtime_error(reason.message() + "; check the path");
-  if (!std::filesystem::is_regular_file(status)) throw std::runtime_error("it is not a plain file; name a file");
-
-  g_autoptr(GError) error = nullptr;
-  GMappedFile* file = g_mapped_file_new(path.c_str(), false, &error);
-  if (!file) throw std::runtime_error(error->message);
-  mapping_ = std::shared_ptr<GMappedFile>(file, g_mapped_file_unref);
-  bytes_ = {g_mapped_file_get_contents(file), g_mapped_file_get_length(file)};
-}
 
 void require_within_pixel_limit(double width, double height) {
   if (width * height <= kMaxPagePixels) return;

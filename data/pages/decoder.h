@@ -1,10 +1,10 @@
 // What PageFile asks of a file format. Errors give the reason alone; PageFile adds the file's name.
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <string_view>
 
+#include "data/files/mapped_file.h"
 #include "data/pages/page_reader.h"
 
 namespace inkmend {
@@ -13,18 +13,8 @@ class Decoder {
  public:
   virtual ~Decoder() = default;
   virtual int page_count() const = 0;
+  virtual double count_pixels(int index) const = 0;
   virtual Page read(int index, bool grey) const = 0;  // RGB unless `grey`
-};
-
-// The bytes of a file. Only those that are looked at are read from disk.
-class MappedFile {
- public:
-  explicit MappedFile(const std::filesystem::path& path);
-  std::string_view bytes() const { return bytes_; }
-
- private:
-  std::shared_ptr<void> mapping_;
-  std::string_view bytes_;
 };
 
 std::unique_ptr<Decoder> open_raster(MappedFile file);

@@ -27,8 +27,33 @@ bool is_page_file(const fs::path& path) {
                      [&](const char* known) { return strcasecmp(known, extension.c_str()) == 0; });
 }
 
-// Synology drives keep their thumbnails in @eaDir.
-bool is_hidden(const std::string& name) { return name.starts_with('.') || name == "@eaDir"; }
+// Where Synology, Windows, macOS and Linux keep thumbnails, deleted files and the like.
+constexpr std::string_view kSystemFolders[] = {
+    "@eaDir", "#recycle", "$RECYCLE.BIN", "$Recycle.Bin", "System Volume Information", "__MACOSX", "lost+found"};
+
+bool is_hidden(const std::string& name) {
+  return name.starts_with('.') || std::count(std::begin(kSystemFolders), std::end(kSystemFolders), name) > 0;
+}
+
+// `entered` are the folders on the way down to this one, which is their last.
+void add_page_files(const std::vector<fs::path>& entered, std::vector<fs::path>& files) {
+  std::error_code reason, dangling;
+  for (fs::directory_iterator entry(entered.back(), reason); entry != end(entry); entry.increment(reason)) {
+    const fs::path& path = entry->path();
+    if (is_hidden(path.filename().string())) continue;
+    const auto is_below = [&](const fs::path& folder) { return lies_in(folder, path); };
+    if (!entry->is_directory(dangling)) {
+      if (is_page_file(path)) files.push_back(path);
+    } else if (!entry->is_symlink() || std::none_of(entered.begin(), entered.end(), is_below)) {
+      std::vector<fs::path> further = entered;
+      further.push_back(path);
+      add_page_files(further, files);
+    }
+  }
+  if (!reason) return;
+  throw std::runtime_error(
+      fmt::format("cannot list {}: {}; check the path and its permissions", entered.back().string(), reason.message()));
+}
 
 // What `restore` has written beside a page is not another page.
 void drop_extras(std::vector<fs::path>& files) {
@@ -68,19 +93,7 @@ bool natural_less(std::string_view a, std::string_view b) {
 
 std::vector<fs::path> list_page_files(const fs::path& folder) {
   std::vector<fs::path> files;
-  try {
-    fs::recursive_directory_iterator entry(folder, fs::directory_options::follow_directory_symlink);
-    for (; entry != end(entry); ++entry) {
-      if (is_hidden(entry->path().filename().string())) {
-        entry.disable_recursion_pending();
-      } else if (is_page_file(entry->path()) && !entry->is_directory()) {
-        files.push_back(entry->path());
-      }
-    }
-  } catch (const fs::filesystem_error& error) {
-    throw std::runtime_error(fmt::format("cannot list {}: {}; check the path and the permissions of its subfolders",
-                                         folder.string(), error.code().message()));
-  }
+  add_page_files({folder}, files);
   if (files.empty()) {
     throw std::runtime_error(
         fmt::format("{} holds no pages; put PNG, JPEG, TIFF, WebP, BMP, PNM or PDF files there", folder.string()));
@@ -89,6 +102,13 @@ std::vector<fs::path> list_page_files(const fs::path& folder) {
   std::sort(files.begin(), files.end(),
             [](const fs::path& a, const fs::path& b) { return natural_less(a.native(), b.native()); });
   return files;
+}
+
+bool lies_in(const fs::path& path, const fs::path& folder) {
+  std::error_code ignored;
+  const auto resolved = [&](const fs::path& name) { return fs::weakly_canonical(fs::absolute(name), ignored); };
+  const fs::path way = resolved(path).lexically_relative(resolved(folder));
+  return !way.empty() && *way.begin() != "..";
 }
 
 std::string page_name(std::string_view stem, int index) {

@@ -14,8 +14,12 @@ constexpr const char *kRestoredBy = "inkmend restore", *kAlignedBy = "inkmend al
 bool natural_less(std::string_view a, std::string_view b);
 
 // The page files in `folder` and its subfolders, known by their extension in any case, in natural order.
-// Hidden files and folders are left out. A missing folder, or one without pages, is an error.
+// Hidden files, the folders that systems keep for themselves, and links back up are left out. A missing folder, or one
+// without pages, is an error.
 std::vector<std::filesystem::path> list_page_files(const std::filesystem::path& folder);
+
+// Whether `path` is `folder` or lies below it, once links are followed. Neither need exist.
+bool lies_in(const std::filesystem::path& path, const std::filesystem::path& folder);
 
 // The name of page `index` (from 0) of a file named `stem`: "scan", "scan-2", "scan-3" …
 std::string page_name(std::string_view stem, int index);

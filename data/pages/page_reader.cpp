@@ -16,7 +16,23 @@ std::unique_ptr<Decoder> open_by_content(const std::filesystem::path& path) {
   MappedFile file(path);
   if (file.bytes().empty()) throw std::runtime_error("it is empty; copy or scan it again");
   const bool pdf = is_pdf(file.bytes());
-  return pdf ? open_pdf(std::move(file)) : open_raster(std::move(file));
+  std::unique_ptr<Decoder> decoder = pdf ? open_pdf(std::move(file)) : open_raster(std::move(file));
+  if (decoder->page_count() <= kMaxFilePages) return decoder;
+  throw std::runtime_error(
+      fmt::format("it has {} pages, over the limit of {}; split it", decoder->page_count(), kMaxFilePages));
+}
+
+// Returns what `look` does, and names the page in its errors.
+template <class Look>
+auto at_page(const PageFile& file, int index, const Look& look) {
+  const int count = file.page_count();
+  try {
+    if (index < 0 || index >= count) throw std::runtime_error(fmt::format("it ends at page {}", count));
+    return look();
+  } catch (const std::exception& error) {
+    const std::string which = count == 1 && index == 0 ? "" : fmt::format("page {} of ", index + 1);
+    throw std::runtime_error(fmt::format("cannot read {}{}: {}", which, file.path().string(), error.what()));
+  }
 }
 
 bool has_colour(const cv::Mat& pixels) {
@@ -46,15 +62,14 @@ PageFile::~PageFile() = default;
 int PageFile::page_count() const { return decoder_->page_count(); }
 
 Page PageFile::read(int index, Colour colour) const {
-  try {
-    if (index < 0 || index >= page_count()) throw std::runtime_error(fmt::format("it ends at page {}", page_count()));
-    Page page = decoder_->read(index, colour == Colour::kGrey);
-    page.pixels = convert_colour(page.pixels, colour);
-    return page;
-  } catch (const std::exception& error) {
-    const std::string which = page_count() == 1 && index == 0 ? "" : fmt::format("page {} of ", index + 1);
-    throw std::runtime_error(fmt::format("cannot read {}{}: {}", which, path_.string(), error.what()));
-  }
+  return at_page(*this, index, [&] {
+    const Page page = decoder_->read(index, colour == Colour::kGrey);
+    return Page{convert_colour(page.pixels, colour), page.dpi};
+  });
+}
+
+double PageFile::count_pixels(int index) const {
+  return at_page(*this, index, [&] { return decoder_->count_pixels(index); });
 }
 
 Page read_page(const std::filesystem::path& path, Colour colour) {

@@ -23,6 +23,7 @@ inline Colour colour_for_channels(int channels) { return channels == 1 ? Colour:
 
 // Larger pages are refused before they are decoded. A0 at 400 dpi fits.
 inline constexpr int64_t kMaxPagePixels = 256'000'000;
+inline constexpr int kMaxFilePages = 10'000;
 // For PDF pages that are not one scanned image.
 inline constexpr double kVectorPdfDpi = 300;
 
@@ -35,8 +36,10 @@ class PageFile {
   PageFile& operator=(PageFile&&) noexcept;
   ~PageFile();
 
+  const std::filesystem::path& path() const { return path_; }
   int page_count() const;
   Page read(int index, Colour colour) const;  // index counts from 0
+  double count_pixels(int index) const;       // from the header, without decoding any
 
  private:
   std::filesystem::path path_;

@@ -66,13 +66,19 @@ class PdfDecoder final : public Decoder {
 
   int page_count() const override { return document_.page_count(); }
 
+  double count_pixels(int index) const override { return document_.size(index, raster_of(index)).area(); }
+
   Page read(int index, bool grey) const override {
-    const cv::Size2d points = document_.points(index);
-    const Raster raster = choose_raster(finder_.content_of(index), points);
+    const Raster raster = raster_of(index);
     return {document_.render(index, raster, grey), std::round(raster.scale.x * kPointsPerInch * 10) / 10};
   }
 
  private:
+  Raster raster_of(int index) const {
+    const cv::Size2d points = document_.points(index);  // first, since it refuses a page that is missing
+    return choose_raster(finder_.content_of(index), points);
+  }
+
   MappedFile file_;
   PdfDocument document_;  // also keeps Poppler's globals alive for finder_
   PdfImageFinder finder_;

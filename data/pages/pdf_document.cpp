@@ -48,20 +48,24 @@ PdfDocument::PdfDocument(std::string_view bytes) {
 int PdfDocument::page_count() const { return poppler_document_get_n_pages(POPPLER_DOCUMENT(document_.get())); }
 
 cv::Size2d PdfDocument::points(int page) const {
-  cv::Size2d size;
-  poppler_page_get_size(open_page(document_.get(), page).get(), &size.width, &size.height);
-  return size;
+  cv::Size2d sheet;
+  poppler_page_get_size(open_page(document_.get(), page).get(), &sheet.width, &sheet.height);
+  return sheet;
 }
 
-cv::Mat PdfDocument::render(int page, const Raster& raster, bool grey) const {
-  const cv::Size2d size = points(page);
-  const double width = std::max(1.0, std::round(size.width * raster.scale.x));
-  const double height = std::max(1.0, std::round(size.height * raster.scale.y));
+cv::Size PdfDocument::size(int page, const Raster& raster) const {
+  const cv::Size2d sheet = points(page);
+  const double width = std::max(1.0, std::round(sheet.width * raster.scale.x));
+  const double height = std::max(1.0, std::round(sheet.height * raster.scale.y));
   require_within_pixel_limit(width, height);
   if (std::max(width, height) > kLongestSide) {
     throw std::runtime_error("a side is over the 32767 pixels that a PDF page may have; save the page as TIFF or PNG");
   }
-  cv::Mat bgra(static_cast<int>(height), static_cast<int>(width), CV_8UC4, cv::Scalar::all(255));
+  return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+cv::Mat PdfDocument::render(int page, const Raster& raster, bool grey) const {
+  cv::Mat bgra(size(page, raster), CV_8UC4, cv::Scalar::all(255));
   const std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)> surface(
       cairo_image_surface_create_for_data(bgra.data, CAIRO_FORMAT_RGB24, bgra.cols, bgra.rows,
                                           static_cast<int>(bgra.step)),

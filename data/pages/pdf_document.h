@@ -29,6 +29,7 @@ class PdfDocument {
 
   int page_count() const;
   cv::Size2d points(int page) const;
+  cv::Size size(int page, const Raster& raster) const;              // throws past the limits
   cv::Mat render(int page, const Raster& raster, bool grey) const;  // RGB unless `grey`
   std::vector<Character> characters(int page) const;                // in reading order, with spaces and line ends
 

@@ -115,14 +115,10 @@ double dpi_of(const Image& image) {
 }
 
 // A fax has twice as many pixels to the inch along one axis as along the other, and is shown with them made square.
-void make_fax_pixels_square(Page& page, const Image& image) {
+cv::Size2d fax_stretch(const Image& image) {
   const double ratio = image.x_resolution / image.y_resolution;
   const bool is_fax = std::abs(std::max(ratio, 1 / ratio) - 2) < 0.2;
-  if (!is_fax) return;
-  const double across = std::max(1.0, 1 / ratio), down = std::max(1.0, ratio);
-  require_within_pixel_limit(page.pixels.cols * across, page.pixels.rows * down);
-  cv::resize(page.pixels, page.pixels, {}, across, down, cv::INTER_NEAREST);
-  page.dpi *= across;
+  return is_fax ? cv::Size2d(std::max(1.0, 1 / ratio), std::max(1.0, ratio)) : cv::Size2d(1, 1);
 }
 
 bool last_jpeg_scan_ends(std::string_view bytes) {
@@ -134,25 +130,35 @@ bool is_opaque_bmp(std::string_view bytes) { return bytes.starts_with("BM") && b
 
 class RasterDecoder final : public Decoder {
  public:
-  explicit RasterDecoder(MappedFile file)
-      : file_(std::move(file)),
-        coder_(coder_for(file_.bytes())),
-        pages_(coder_ == "TIFF" ? pages_of_tiff(file_.bytes()) : std::vector{0}) {}
+  explicit RasterDecoder(MappedFile file) : file_(std::move(file)), coder_(coder_for(file_.bytes())) {
+    if (coder_ == "TIFF") tiff_headers_ = tiff_page_headers(file_.bytes());
+  }
 
-  int page_count() const override { return static_cast<int>(pages_.size()); }
+  int page_count() const override { return std::max(1, static_cast<int>(tiff_headers_.size())); }
+
+  double count_pixels(int index) const override {
+    const Images header = decode(PingBlob, index);
+    const cv::Size2d stretch = stretch_of(*header);
+    const double width = stretch.width * static_cast<double>(header->columns);
+    const double height = stretch.height * static_cast<double>(header->rows);
+    require_within_pixel_limit(width, height);
+    return width * height;
+  }
 
   Page read(int index, bool grey) const override {
     const SerialOpenMp serial;
-    const Images header = decode(PingBlob, pages_[index]);
-    require_within_pixel_limit(static_cast<double>(header->columns), static_cast<double>(header->rows));
-    const Images image = decode(BlobToImage, pages_[index]);
+    count_pixels(index);  // which refuses too many
+    const Images image = decode(BlobToImage, index);
     if (is_opaque_bmp(file_.bytes())) image->matte = MagickFalse;
-    Page page{to_8_bits(*image, grey), dpi_of(*image)};
-    if (coder_ == "TIFF") make_fax_pixels_square(page, *image);
-    return {upright(page.pixels, orientation_of(*image, file_.bytes())), page.dpi};
+    cv::Mat pixels = to_8_bits(*image, grey);
+    const cv::Size2d stretch = stretch_of(*image);
+    if (stretch.area() > 1) cv::resize(pixels, pixels, {}, stretch.width, stretch.height, cv::INTER_NEAREST);
+    return {upright(pixels, orientation_of(*image, file_.bytes())), dpi_of(*image) * stretch.width};
   }
 
  private:
+  cv::Size2d stretch_of(const Image& image) const { return coder_ == "TIFF" ? fax_stretch(image) : cv::Size2d(1, 1); }
+
   Images decode(decltype(&BlobToImage) reader, int index) const {
     static std::once_flag started;
     std::call_once(started, [] { InitializeMagickEx(nullptr, MAGICK_OPT_NO_SIGNAL_HANDER, nullptr); });
@@ -160,7 +166,7 @@ class RasterDecoder final : public Decoder {
     const std::unique_ptr<ImageInfo, decltype(&DestroyImageInfo)> info(CloneImageInfo(nullptr), DestroyImageInfo);
     *fmt::format_to(info->magick, "{}", coder_) = '\0';
     *fmt::format_to(info->filename, "{}:", coder_) = '\0';
-    info->subimage = index;
+    if (page_count() > 1) file_.overlay_start(tiff_headers_[index]);
     info->subrange = 1;
     Complaint complaint;
     Images images(reader(info.get(), file_.bytes().data(), file_.bytes().size(), &complaint), DestroyImageList);
@@ -175,7 +181,7 @@ class RasterDecoder final : public Decoder {
 
   MappedFile file_;
   std::string_view coder_;
-  std::vector<int> pages_;
+  std::vector<std::string> tiff_headers_;
 };
 
 }  // namespace

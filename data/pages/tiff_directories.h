@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace inkmend {
 
 struct TiffDirectory {
+  uint64_t offset = 0;
   bool is_thumbnail = false;
   bool is_lab = false;  // CIELAB colour
   int orientation = 0;  // 1 to 8; 0 if not stated
@@ -20,7 +23,8 @@ struct TiffDirectories {
 // for the end of the file, and a palette that is cut off for none.
 TiffDirectories list_tiff_directories(std::string_view bytes);
 
-// The directories of a TIFF file that are pages: all but the thumbnails that follow the first. A cut file is an error.
-std::vector<int> pages_of_tiff(std::string_view bytes);
+// For each page of a TIFF file, the header that makes it the first. GraphicsMagick would reach it through all before
+// it. Thumbnails that follow the first directory are no pages. A cut file is an error.
+std::vector<std::string> tiff_page_headers(std::string_view bytes);
 
 }  // namespace inkmend

@@ -5,10 +5,11 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data/alignment/aligner.h"
+#include "data/pages/open_page_files.h"
 #include "data/pages/page_folder.h"
 #include "data/parallel.h"
 #include "experiments/process/progress.h"
-#include "experiments/restoration/page_source.h"
+#include "experiments/restoration/output_plan.h"
 #include "experiments/restoration/pipeline.h"
 #include "kernels/core/error.h"
 
@@ -90,14 +91,16 @@ void measure(RealPage& real, const cv::Mat& pixels, const SetSurvey& survey, con
 void measure_all(std::vector<RealPage>& pages, const SetSurvey& survey) {
   std::optional<Aligner> aligner;
   if (survey.form) aligner.emplace(*survey.form);
+  OpenPageFiles files;
   std::atomic<size_t> next = 0;
   Progress progress("real scans", std::ssize(pages));
   for_each_in_parallel(static_cast<int>(std::min(pages.size(), pages_at_once(true))), [&](int) {
-    PageSource source;
     for (size_t i = next++; i < pages.size(); i = next++) {
       RealPage& real = pages[i];
       try {
-        if (real.source) measure(real, source.read(*real.source, Colour::kGrey).pixels, survey, aligner);
+        if (real.source) {
+          measure(real, files.read(real.source->input, real.source->index, Colour::kGrey).pixels, survey, aligner);
+        }
       } catch (const std::exception& error) {
         real.scan.refusal = error.what();
       }

@@ -3,7 +3,7 @@
 #include "data/files/atomic_file.h"
 #include "data/forms/synthesis/form_file.h"
 #include "data/manuscripts/manuscript_file.h"
-#include "data/pages/transcript.h"
+#include "data/text/saved_text.h"
 #include "experiments/config/reader.h"
 #include "experiments/datasets/dataset.h"
 #include "experiments/datasets/made_sets.h"
@@ -59,7 +59,7 @@ fs::path synthesise_dataset(const Config& config, const fs::path& folder, bool i
 }
 
 fs::path remake_document(const fs::path& record_file, std::span<const std::string> overrides, const fs::path& folder) {
-  const std::string json = read_transcript(record_file);
+  const std::string json = read_saved_text(record_file);
   try {
     DocumentRecord record = parse_record(json);
     ConfigReader moved(with_overrides({}, overrides));

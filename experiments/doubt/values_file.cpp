@@ -4,6 +4,7 @@
 
 #include "data/pages/page_folder.h"
 #include "experiments/doubt/confidence.h"
+#include "experiments/files/file_lock.h"
 #include "experiments/files/json_file.h"
 #include "experiments/report/csv.h"
 #include "experiments/training/fingerprint.h"
@@ -14,6 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kFormat = "inkmend-values";
+constexpr const char* kLockName = ".values.lock";  // since several restores may share a folder
 constexpr size_t kMaxBytes = size_t{256} << 20;
 
 std::string_view kind_of(const Field& field) { return kFieldKindNames.at(static_cast<size_t>(field.kind)); }
@@ -80,17 +82,7 @@ std::string json_text_of(std::span<const PageValues> pages) {
   return to_text({{"format", kFormat}, {"format_version", kRunFormatVersion}, {"checksum", checksum}, {"pages", list}});
 }
 
-}  // namespace
-
-std::string to_json_text(const PageValues& page) { return to_text(json_of(page)); }
-
-PageValues parse_page_values(const std::string& json) { return page_from(Json::parse(json)); }
-
-std::vector<PageValues> read_values(const fs::path& file) {
-  return read_json_file(file, kFormat, "it must be a values.json of restore --values", pages_from);
-}
-
-std::vector<PageValues> earlier_values(const fs::path& folder) {
+std::vector<PageValues> unedited_values(const fs::path& folder) {
   const fs::path json = folder / kValuesJson, csv = folder / kValuesCsv;
   const std::string remedy = fmt::format("move both {} and {}, or give --out another folder", kValuesJson, kValuesCsv);
   std::vector<PageValues> pages;
@@ -102,9 +94,27 @@ std::vector<PageValues> earlier_values(const fs::path& folder) {
   return pages;
 }
 
+}  // namespace
+
+std::string to_json_text(const PageValues& page) { return to_text(json_of(page)); }
+
+PageValues parse_page_values(const std::string& json) { return page_from(Json::parse(json)); }
+
+std::vector<PageValues> read_values(const fs::path& file) {
+  return read_json_file(file, kFormat, "it must be a values.json of restore --values", pages_from);
+}
+
+std::vector<PageValues> earlier_values(const fs::path& folder) {
+  std::optional<FileLock> lock;
+  if (fs::exists(folder / kLockName)) lock.emplace(folder / kLockName).lock();
+  return unedited_values(folder);
+}
+
 size_t write_values(const fs::path& folder, std::span<const PageValues> pages, const std::set<std::string>& outdated) {
+  FileLock lock(folder / kLockName);
+  lock.lock();
   std::map<std::string, PageValues, decltype(&natural_less)> by_name(natural_less);
-  for (const PageValues& page : earlier_values(folder)) by_name[page.name] = page;
+  for (const PageValues& page : unedited_values(folder)) by_name[page.name] = page;
   const size_t dropped = std::erase_if(by_name, [&](const auto& entry) { return outdated.contains(entry.first); });
   if (pages.empty() && dropped == 0) return by_name.size();
   for (const PageValues& page : pages) by_name[page.name] = page;

@@ -3,20 +3,20 @@
 #include <algorithm>
 #include <atomic>
 
+#include "data/pages/open_page_files.h"
 #include "data/pages/page_writer.h"
 #include "data/parallel.h"
 #include "experiments/files/json_file.h"
 #include "experiments/process/progress.h"
-#include "experiments/restoration/page_source.h"
 #include "experiments/restoration/pipeline.h"
 
 namespace inkmend {
 namespace {
 
-AlignedPage align_page(const PlannedPage& page, PageSource& source, const Aligner& aligner, double dpi) {
+AlignedPage align_page(const PlannedPage& page, OpenPageFiles& files, const Aligner& aligner, double dpi) {
   AlignedPage done{page};
   try {
-    done.alignment = aligner.align(source.read(page, Colour::kGrey).pixels);
+    done.alignment = aligner.align(files.read(page.input, page.index, Colour::kGrey).pixels);
     if (!done.alignment.refusal.empty()) fail("{}: {}", describe(page), done.alignment.refusal);
     write_png(page.output, done.alignment.pixels, dpi, kAlignedBy);
   } catch (const std::runtime_error& error) {
@@ -52,12 +52,12 @@ Json to_json(const AlignedPage& done) {
 std::vector<AlignedPage> align_files(std::span<const PlannedPage> pages, const Form& form) {
   const Aligner aligner(form);
   std::vector<AlignedPage> done(pages.size());
+  OpenPageFiles files;
   std::atomic<size_t> next = 0;
   Progress progress("pages", std::ssize(pages));
   for_each_in_parallel(static_cast<int>(std::min(pages.size(), pages_at_once(true))), [&](int) {
-    PageSource source;
     for (size_t i = next++; i < pages.size(); i = next++) {
-      done[i] = align_page(pages[i], source, aligner, form.dpi);
+      done[i] = align_page(pages[i], files, aligner, form.dpi);
       progress.advance();
     }
   });

@@ -2,9 +2,8 @@
 #pragma once
 #include <optional>
 
-#include "eval/word_reader.h"
-#include "experiments/doubt/review.h"
 #include "experiments/restoration/output_plan.h"
+#include "experiments/restoration/values_output.h"
 
 namespace inkmend {
 
@@ -29,7 +28,7 @@ class Extras {
   std::vector<Companion> companions() const;
 
   // No input of the plan is ever removed.
-  void spare_inputs(const OutputPlan& plan);
+  void spare_inputs(const OutputPlan& plan) { inputs_ = plan.inputs; }
   // Before a page's PNG is written, removes the PDF and map that an earlier run made of it. Threads may call it at
   // once.
   void remove_outdated(const PlannedPage& planned);
@@ -46,14 +45,16 @@ class Extras {
   using ByOutput = std::map<std::filesystem::path, std::string>;
 
   std::string name_of(const PlannedPage& planned) const;
-  void drop_values(const std::set<std::string>& names) const;
+  void finish_pdfs(OutputPlan& plan, std::span<const std::string> outcomes, std::span<const std::string> layers,
+                   std::vector<std::filesystem::path>& written) const;
+  void finish_values(std::span<const std::string> values, std::span<const std::string> names,
+                     std::vector<std::filesystem::path>& written) const;
 
   ExtrasChoice choice_;
   std::filesystem::path out_;
-  std::vector<std::vector<Field>> fields_;  // of each page of the form
   std::optional<WordReader> reader_;
-  std::set<std::filesystem::path> inputs_;
-  ReviewEntries review_;
+  std::optional<ValuesOutput> form_values_;
+  InputFiles inputs_;
   std::mutex mutex_;
   ByOutput text_layers_, values_, replaced_;
 };

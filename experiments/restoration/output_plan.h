@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/pages/page_folder.h"
+#include "experiments/files/input_files.h"
 
 namespace inkmend {
 
@@ -19,6 +20,7 @@ struct PlannedPage {
 struct OutputPlan {
   std::vector<PlannedPage> pages;
   std::vector<std::string> failures;  // a message for each input that cannot be opened
+  InputFiles inputs;
 };
 
 // A further output of some pages.
@@ -27,10 +29,18 @@ struct Companion {
   std::function<bool(const std::filesystem::path&)> is_earlier_result;
 };
 
-// A file gives OUT/STEM.png, then STEM-2.png …; a folder's files keep their subfolders. Writes nothing.
+struct OutputRequest {
+  std::vector<std::string> sources;  // files and folders of pages
+  std::filesystem::path out;
+  const char* written_by;
+  InputFiles also_read;  // such as the model and the blank
+  std::vector<Companion> companions{};
+};
+
+// A file gives OUT/STEM.png, then STEM-2.png …; a folder's files keep their subfolders. Earlier results in an OUT that
+// lies inside such a folder are not among its pages. Writes nothing.
 // Throws if two pages would share an output, or an output would replace an input or any file but an earlier result.
-OutputPlan plan_outputs(std::span<const std::filesystem::path> inputs, const std::filesystem::path& out,
-                        const char* written_by = kRestoredBy, std::vector<Companion> companions = {});
+OutputPlan plan_outputs(const OutputRequest& request);
 
 [[noreturn]] void refuse_to_replace(const std::filesystem::path& file, const char* written_by);
 

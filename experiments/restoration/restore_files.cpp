@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "data/alignment/aligner.h"
+#include "data/pages/open_page_files.h"
 #include "data/pages/page_folder.h"
 #include "data/pages/page_writer.h"
 #include "experiments/process/progress.h"
 #include "experiments/restoration/extras.h"
 #include "experiments/restoration/form_job.h"
-#include "experiments/restoration/page_source.h"
 #include "kernels/core/error.h"
 
 namespace inkmend {
@@ -36,11 +36,11 @@ std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Resto
   const Signature signature = restorer.signature();
   std::optional<Aligner> aligner;
   if (use.form) aligner.emplace(*use.form);
-  std::vector<PageSource> sources(pages_at_once(aligner.has_value()));
+  OpenPageFiles files;
   std::vector<std::pair<FilledPage, int>> to_read(pages.size());  // with the page of the form, from start to delivery
 
   const auto start = [&](size_t i) -> PageJob {
-    const Page scan = sources[i % sources.size()].read(pages[i], colour_for_channels(signature.input_channels));
+    const Page scan = files.read(pages[i].input, pages[i].index, colour_for_channels(signature.input_channels));
     if (!aligner) return {scan.pixels, choice.dpi > 0 ? choice.dpi : scan.dpi};
     const Alignment found = aligner->align(scan.pixels);
     if (!found.refusal.empty()) fail("{}: {}", describe(pages[i]), found.refusal);

@@ -5,7 +5,7 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "data/pages/transcript.h"
+#include "data/text/unicode.h"
 #include "experiments/config/reader.h"
 #include "experiments/files/stored_file.h"
 #include "experiments/process/progress.h"

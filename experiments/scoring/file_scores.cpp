@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "data/forms/synthesis/form_file.h"
+#include "data/pages/open_page_files.h"
 #include "data/pages/transcript.h"
 #include "data/parallel.h"
 #include "eval/ink.h"
@@ -15,10 +16,10 @@ namespace {
 namespace fs = std::filesystem;
 
 // A grey model is trained and scored against grey clean pages, however those are stored.
-PagePair read_in_colour_of_restored(const PairLocation& where) {
-  const PagePair pair = read_pair(where, Colour::kAsStored);
+PagePair read_in_colour_of_restored(OpenPageFiles& open, const PairLocation& where) {
+  const PagePair pair = read_pair(open, where, Colour::kAsStored);
   const bool widened = convert_colour(pair.degraded, Colour::kAsStored).channels() < pair.degraded.channels();
-  return widened ? read_pair(where, Colour::kGrey) : pair;
+  return widened ? read_pair(open, where, Colour::kGrey) : pair;
 }
 
 struct RestoredPair {
@@ -73,13 +74,20 @@ ScoreSheet score_files(const FilesToScore& files, const FileScoring& scoring, co
     for (const PairLocation& pair : match_pairs(files.degraded, files.clean)) before[pair.name] = pair;
   }
   std::vector<std::string> names, texts;
-  for (const PairLocation& pair : pairs) names.push_back(pair.name);
+  for (const PairLocation& pair : pairs) {
+    names.push_back(pair.name);
+    if (files.degraded.empty() || before.contains(pair.name)) continue;
+    fail("{} has no page named {}; give --degraded the pages that were restored", files.degraded.string(), pair.name);
+  }
   if (!files.transcripts.empty()) texts = read_transcripts(files.transcripts, names, ocr);
+  OpenPageFiles open;
   return score_each(pairs.size(), scoring, texts.empty() ? std::nullopt : std::optional(ocr), [&](int i) {
-    PagePair pair = scoring.otsu ? read_pair(pairs[i], Colour::kGrey) : read_in_colour_of_restored(pairs[i]);
+    PagePair pair =
+        scoring.otsu ? read_pair(open, pairs[i], Colour::kGrey) : read_in_colour_of_restored(open, pairs[i]);
     const cv::Mat restored = std::exchange(pair.degraded, cv::Mat());
-    if (!before.empty())
-      pair.degraded = read_pair(before.at(names[i]), colour_for_channels(pair.clean.channels())).degraded;
+    if (!before.empty()) {
+      pair.degraded = read_pair(open, before.at(names[i]), colour_for_channels(pair.clean.channels())).degraded;
+    }
     if (!texts.empty()) pair.text = texts[i];
     return RestoredPair{restored, pair};
   });
@@ -97,9 +105,10 @@ ScoreSheet score_forms(const fs::path& restored, const fs::path& set, const File
     if (!files.contains(pair.name))
       fail("{}: lacks the test document {}; restore that too", restored.string(), pair.name);
   }
+  OpenPageFiles open;
   return score_each(pairs.size(), scoring, ocr(pairs.front().dpi), [&](int i) {
     const PageLocation& where = files.at(pairs[i].name);
-    const cv::Mat page = PageFile(where.file).read(where.index, Colour::kGrey).pixels;
+    const cv::Mat page = open.read(where.file, where.index, Colour::kGrey).pixels;
     if (page.size() != pairs[i].clean.size())
       fail("{}: has not the size of the blank; align it first", where.file.string());
     return RestoredPair{page, pairs[i]};

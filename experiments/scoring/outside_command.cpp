@@ -9,7 +9,8 @@
 #include <sstream>
 
 #include "data/pages/page_writer.h"
-#include "data/pages/transcript.h"
+#include "data/text/saved_text.h"
+#include "data/text/unicode.h"
 #include "experiments/process/child_process.h"
 #include "experiments/process/progress.h"
 #include "kernels/core/error.h"
@@ -138,7 +139,7 @@ std::string CommandRunner::output_of(const std::vector<std::string>& arguments, 
   }
   child.reset();
   try {
-    return read_transcript(output);
+    return read_saved_text(output);
   } catch (const std::runtime_error&) {
     fail_on(pages, "printed something that is not UTF-8 text");
   }

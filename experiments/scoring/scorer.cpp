@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "data/pages/transcript.h"
+#include "data/text/unicode.h"
 #include "experiments/scoring/ocr.h"
 #include "kernels/core/error.h"
 

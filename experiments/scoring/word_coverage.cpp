@@ -1,5 +1,6 @@
 #include "experiments/scoring/word_coverage.h"
 
+#include "data/pages/open_page_files.h"
 #include "data/parallel.h"
 #include "experiments/files/json_file.h"
 #include "experiments/process/progress.h"
@@ -37,9 +38,10 @@ std::vector<CoveredPage> measure_coverage(const std::filesystem::path& pages, co
   const std::vector<std::string> texts = read_transcripts(transcripts, names, ocr);
   const Ocr reader(ocr);
   std::vector<CoveredPage> covered(listed.size());
+  OpenPageFiles files;
   Progress progress("pages", std::ssize(listed));
   for_each_in_parallel(static_cast<int>(listed.size()), [&](int i) {
-    const cv::Mat page = PageFile(listed[i].where.file).read(listed[i].where.index, Colour::kGrey).pixels;
+    const cv::Mat page = files.read(listed[i].where.file, listed[i].where.index, Colour::kGrey).pixels;
     const std::string read = reader.read({page}, names[i]).front();
     covered[i] = {names[i], read, word_coverage(read, texts[i])};
     progress.advance();

@@ -10,7 +10,7 @@
 #include "data/manuscripts/manuscript_file.h"
 #include "data/manuscripts/page_text.h"
 #include "data/pages/page_writer.h"
-#include "data/pages/transcript.h"
+#include "data/text/unicode.h"
 #include "tests/support/page_checks.h"
 #include "tests/support/scratch_folder.h"
 

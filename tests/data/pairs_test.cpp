@@ -4,6 +4,7 @@
 
 #include "data/drawing/drawn_pages.h"
 #include "data/files/atomic_file.h"
+#include "data/pages/open_page_files.h"
 #include "data/pages/page_folder.h"
 #include "data/pages/page_writer.h"
 #include "tests/data/file_fixtures.h"
@@ -24,6 +25,8 @@ struct Folders : ScratchFolder {
   std::vector<PairLocation> match(const char* degraded = "in", const char* clean = "gt") const {
     return match_pairs(*this / degraded, *this / clean);
   }
+
+  OpenPageFiles files;
 };
 
 template <class Pairs>
@@ -83,7 +86,7 @@ TEST_CASE_FIXTURE(Folders, "restored pages pair with the multi-page file that th
   for (const char* clean : {"gt", "gt/book.tif"}) {
     const auto pairs = match("in", clean);
     REQUIRE(names_of(pairs) == Names{"book", "book-2", "book-3"});
-    CHECK(same_pixels(read_pair(pairs[2], Colour::kGrey).clean, flat(30)));
+    CHECK(same_pixels(read_pair(files, pairs[2], Colour::kGrey).clean, flat(30)));
   }
   add({"gt/book-2.png"});
   check_refused([&] { match(); }, {"both named book-2"});
@@ -92,11 +95,11 @@ TEST_CASE_FIXTURE(Folders, "restored pages pair with the multi-page file that th
 TEST_CASE_FIXTURE(Folders, "a pair has one size and one colour") {
   write_png(*this / "in/a.png", random_pixels({4, 4}, CV_8UC3, 1), 150);
   add({"gt/a.png"});
-  const PagePair pair = read_pair(match().at(0), Colour::kAsStored);
+  const PagePair pair = read_pair(files, match().at(0), Colour::kAsStored);
   CHECK(pair.clean.type() == CV_8UC3);
   CHECK(pair.dpi == 150);
   write_png(*this / "gt/a.png", flat(0, {5, 4}));
-  check_refused([&] { read_pair(match().at(0), Colour::kGrey); }, {"4x4", "in/a.png", "5x4", "gt/a.png"});
+  check_refused([&] { read_pair(files, match().at(0), Colour::kGrey); }, {"4x4", "in/a.png", "5x4", "gt/a.png"});
 }
 
 TEST_CASE_FIXTURE(Folders, "a set needs train and test, and may have val and text") {

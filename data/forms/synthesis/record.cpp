@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "data/pages/transcript.h"
+#include "data/text/unicode.h"
 
 namespace inkmend {
 namespace {
