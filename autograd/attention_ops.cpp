@@ -4,6 +4,7 @@
 
 #include "kernels/attention/attention.h"
 #include "kernels/gemm/gemm.h"
+#include "kernels/sum_rows/sum_rows.h"
 
 namespace inkmend {
 namespace {

@@ -1,8 +1,8 @@
 #include "autograd/scaling_ops.h"
 
 #include "autograd/activation_ops.h"
-#include "kernels/attention/attention.h"
 #include "kernels/scaling/scaling.h"
+#include "kernels/sum_rows/sum_rows.h"
 
 namespace inkmend {
 namespace {

@@ -19,7 +19,7 @@ void Work::add(const Launch& launch) {
   ++operations;
   bytes += launch.cost.bytes;
   flops += launch.cost.flops;
-  if (launch.run.target<BoundOp<Gemm>>() || launch.run.target<BoundOp<Conv>>()) matrix_flops += launch.cost.flops;
+  if (op_of<Gemm>(launch) || op_of<Conv>(launch)) matrix_flops += launch.cost.flops;
 }
 
 Work Work::of(const std::vector<Launch>& launches) {

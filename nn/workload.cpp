@@ -15,12 +15,6 @@
 namespace inkmend {
 namespace {
 
-template <class Op>
-const Op* op_of(const Launch& launch) {
-  const auto* bound = launch.run.target<BoundOp<Op>>();
-  return bound ? &bound->op : nullptr;
-}
-
 // Finds the model's own tensors behind the addresses that launches read.
 struct Weights {
   const ParameterLayout& layout;

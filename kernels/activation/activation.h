@@ -7,6 +7,7 @@ namespace inkmend {
 enum class Activation { Gelu, Relu, LeakyRelu };
 
 // result = function(x + bias) or, given dy, its gradient. Layout: dense NHWC. The bias may be null.
+// Bytes: x and any dy read, and the result written.
 struct Activate {
   Activation function;
   DType type;

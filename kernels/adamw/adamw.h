@@ -1,5 +1,3 @@
-// One AdamW step with clipping, as PyTorch takes it, over flat buffers of a multiple of kPack floats.
-// Three launches: the gradient's squares, the step's scalars, the update. Memory sets the speed.
 #pragma once
 #include "kernels/core/op.h"
 
@@ -12,6 +10,11 @@ struct StepState {
   float gradient_scale = 0, decay = 0, step_size = 0, second_correction = 0;
 };
 
+// One AdamW step, as PyTorch takes it. With g the gradient clipped to `clip_norm`, and m̂ and v̂ corrected for bias:
+//     m += (1 − β₁)·(g − m)      v += (1 − β₂)·(g² − v)      w = w·(1 − rate·weight_decay) − rate·m̂ / (√v̂ + ε)
+// Three launches: the gradient's squares, the step's scalars, the update.
+// Layout: flat buffers of a multiple of kPack floats.
+// Bytes: g read twice, and w, m and v read and written: 32 a weight, and 2 for its rounded copy.
 struct AdamW {
   static const char* name() { return "adamw"; }
   int count;
@@ -31,6 +34,7 @@ void run(Cpu& cpu, const AdamW& op);
 void run(Cuda& gpu, const AdamW& op);
 
 // Takes an update back if a later part of its step has failed.
+// Bytes: only the state, unless it has.
 struct UndoIfFailed {
   static const char* name() { return "undo_if_failed"; }
   AdamW update;

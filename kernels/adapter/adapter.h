@@ -5,6 +5,7 @@
 namespace inkmend {
 
 // The mean of each factor × factor square of a grey image, as the first channel of a pack. `shape` is the result's.
+// Bytes: the image read, and a pack written a square.
 struct PoolImage {
   static const char* name() { return "pool_image"; }
   DType type;
@@ -18,6 +19,8 @@ struct PoolImage {
 void run(Cpu& cpu, const PoolImage& op);
 void run(Cuda& gpu, const PoolImage& op);
 
+// dimage (+)= the first channel of the gradient / factor², over its square.
+// Bytes: as forwards, and the image again if it adds.
 struct PoolImageBwd {
   static const char* name() { return "pool_image_bwd"; }
   PoolImage forward;  // with the gradient in `pooled`
@@ -30,6 +33,7 @@ void run(Cuda& gpu, const PoolImageBwd& op);
 
 // y = x·(1 + α·tanh(scale)) + α·shift, where [scale, shift] = affine + bias. Given dy, it writes dx to y instead, and
 // the gradient of `affine`. Layout: dense NHWC.
+// Bytes: four times x's forwards, and six times backwards.
 struct Modulate {
   DType type;
   Shape shape;
@@ -49,6 +53,7 @@ void run(Cuda& gpu, const Modulate& op);
 constexpr int kEmbeddingChannels = 16;
 
 // gate[image, head] = 1 + α·tanh(W·mean(e) + b). Heads are padded to a pack. `weights` is W as [16, heads], then b.
+// Bytes: a few rows an image, so the launch sets the speed.
 struct HeadGate {
   static const char* name() { return "head_gate"; }
   Shape shape;  // of e
@@ -65,6 +70,8 @@ struct HeadGate {
 void run(Cpu& cpu, const HeadGate& op);
 void run(Cuda& gpu, const HeadGate& op);
 
+// With g = dgate·α·(1 − tanh²): dW = mean(e)·gᵀ, db = g, and de = W·g / pixels at every pixel, in dense NHWC.
+// Bytes: de written.
 struct HeadGateBwd {
   static const char* name() { return "head_gate_bwd"; }
   HeadGate forward;

@@ -5,6 +5,5 @@ namespace inkmend {
 
 void run(Cuda& gpu, const AttentionFwd& op) { run_each(gpu, op); }
 void run(Cuda& gpu, const AttentionBwd& op) { run_each(gpu, op); }
-void run(Cuda& gpu, const SumSplits& op) { run_each(gpu, op); }
 
 }  // namespace inkmend

@@ -1,7 +1,7 @@
 // The channels × channels part of transposed attention (MDTA). Matrix products do all that touches the pixels, so q and
 // k are never normalised and A·v is never stored. For each image and head, with d channels a head:
-//     S[i, j] = (qᵢ·kⱼ) / (|qᵢ|·|kⱼ|)      A = softmax over j of temperature·S      B = gate·A, laid on a block
-//     diagonal
+//     S[i, j] = (qᵢ·kⱼ) / (|qᵢ|·|kⱼ|)      A = softmax over j of temperature·S      B = gate·A
+// B is laid on the block diagonal of a square.
 #pragma once
 #include "kernels/core/op.h"
 
@@ -24,6 +24,8 @@ struct AttentionState {
   int64_t heads_bytes() const { return int64_t{4} * images * pad_to_pack(heads); }
 };
 
+// S, A and B, from partial sums of the squares and products of q and k.
+// Bytes: the heads' blocks of each split read; S, A and B written. None grow with the pixels.
 struct AttentionFwd {
   static const char* name() { return "attention"; }
   AttentionState state;
@@ -41,7 +43,8 @@ struct AttentionFwd {
 void run(Cpu& cpu, const AttentionFwd& op);
 void run(Cuda& gpu, const AttentionFwd& op);
 
-// Gives the symmetric matrix for which [dq dk] = [q k]·mixing.
+// Gives the symmetric matrix for which [dq dk] = [q k]·mixing, from dB.
+// Bytes: eight passes over the heads' blocks, and `mixing` written.
 struct AttentionBwd {
   static const char* name() { return "attention_bwd"; }
   AttentionState state;
@@ -57,19 +60,5 @@ struct AttentionBwd {
 };
 void run(Cpu& cpu, const AttentionBwd& op);
 void run(Cuda& gpu, const AttentionBwd& op);
-
-// sums[image] = factor·Σ parts[image, split], rounded to `type`; each has `count` values.
-struct SumSplits {
-  static const char* name() { return "sum_splits"; }
-  DType type;
-  int images, splits, count;
-  const float* parts;
-  void* sums;
-  float factor = 1;
-
-  Cost cost() const { return {(4 * splits + size_of(type)) * images * count}; }
-};
-void run(Cpu& cpu, const SumSplits& op);
-void run(Cuda& gpu, const SumSplits& op);
 
 }  // namespace inkmend

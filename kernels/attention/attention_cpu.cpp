@@ -5,6 +5,5 @@ namespace inkmend {
 
 void run(Cpu& cpu, const AttentionFwd& op) { run_each(cpu, op); }
 void run(Cpu& cpu, const AttentionBwd& op) { run_each(cpu, op); }
-void run(Cpu& cpu, const SumSplits& op) { run_each(cpu, op); }
 
 }  // namespace inkmend

@@ -1,24 +1,12 @@
 // A team takes one row of a matrix. Within a launch a lane reads back only what it wrote itself.
 #pragma once
 #include "kernels/attention/attention.h"
-#include "kernels/core/pack.h"
+#include "kernels/sum_rows/sum_rows_math.h"
 
 namespace inkmend {
 namespace attention {
 
 constexpr float kLeastNorm = 1e-12F;
-
-// Loads four at a time, since there is little else to hide their latency behind.
-INK_FN Pack sum_strided(const float* first, int count, int stride) {
-  Pack sum{};
-  int i = 0;
-  for (; i + 4 <= count; i += 4) {
-    sum += (load(first + i * stride) + load(first + (i + 1) * stride)) +
-           (load(first + (i + 2) * stride) + load(first + (i + 3) * stride));
-  }
-  for (; i < count; ++i) sum += load(first + i * stride);
-  return sum;
-}
 
 struct Row {
   int image, channel, d, head, first;  // `first` is the head's first channel
@@ -157,17 +145,6 @@ struct MixingRow {
   }
 };
 
-template <class T>
-struct SumSplitsPack {
-  SumSplits op;
-
-  INK_FN void operator()(int pack) const {
-    const int image = pack * kPack / op.count, i = pack * kPack % op.count;
-    store(static_cast<T*>(op.sums) + pack * kPack,
-          op.factor * sum_strided(op.parts + image * op.splits * op.count + i, op.splits, op.count));
-  }
-};
-
 }  // namespace attention
 
 template <class Processor>
@@ -182,12 +159,6 @@ void run_each(Processor& processor, const AttentionBwd& op) {
   for_each_team(processor, s.images * s.channels, attention::SoftmaxGradientRow{op});
   with_type(s.type,
             [&]<class T>(T) { for_each_team(processor, s.images * 2 * s.channels, attention::MixingRow<T>{op}); });
-}
-
-template <class Processor>
-void run_each(Processor& processor, const SumSplits& op) {
-  with_type(op.type,
-            [&]<class T>(T) { for_each(processor, op.images * op.count / kPack, attention::SumSplitsPack<T>{op}); });
 }
 
 }  // namespace inkmend

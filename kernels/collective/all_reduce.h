@@ -1,5 +1,6 @@
 // values = Σ over the ranks of values, in place and with the same bits on every rank: through NCCL between GPUs, and
 // through Gloo between CPUs. Record it with Recorder::sum_over_ranks, which gives it its lane.
+// Bytes: the values read and written, on this rank.
 #pragma once
 #include "kernels/core/op.h"
 

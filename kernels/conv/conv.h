@@ -27,6 +27,7 @@ struct ConvShape {
 // Each pass computes one of x, w and y from the other two, where a computed or consumed y or x may be a gradient.
 // Layout: x and y are dense NHWC; w is [outputs, size, size, inputs]. All have `shape.type`, except that the weight
 // gradient is float32.
+// Bytes: x, w and y once each.
 struct Conv {
   ConvShape shape;
   void *x, *w, *y;

@@ -28,7 +28,8 @@ class Weights {
   dnnl::reorder reorder_;
 };
 
-Cpu::Primitive prepare(Cpu& cpu, const ConvShape& s) {
+Cpu::Primitive<Conv> prepare(Cpu& cpu, const Conv& first) {
+  const ConvShape& s = first.shape;
   const auto type = dnnl_type(s.type), f32 = dnnl_type(DType::F32);
   const Layout x({s.input.n, s.input.c, s.input.h, s.input.w}, type, Tag::nhwc);
   const Layout y({s.input.n, s.outputs, s.output().h, s.output().w}, type, Tag::nhwc);
@@ -44,37 +45,29 @@ Cpu::Primitive prepare(Cpu& cpu, const ConvShape& s) {
         direct, x, Layout(filter, f32, Tag::any), y, step, pad, pad);
     const Layout blocked = plan.diff_weights_desc();
     const Weights weights(cpu, blocked, Layout(filter, f32, Tag::ohwi));
-    return [=, &cpu, conv = dnnl::primitive(plan)](const void* input, const void* gradient, void* result) {
-      cpu.execute(conv, {{DNNL_ARG_SRC, x, input},
-                         {DNNL_ARG_DIFF_DST, y, gradient},
+    return [=, &cpu, conv = dnnl::primitive(plan)](const Conv& op) {
+      cpu.execute(conv, {{DNNL_ARG_SRC, x, op.x},
+                         {DNNL_ARG_DIFF_DST, y, op.y},
                          {DNNL_ARG_DIFF_WEIGHTS, blocked, weights.workspace()}});
-      weights.reorder(weights.workspace(), result);
+      weights.reorder(weights.workspace(), op.w);
     };
   }
-  const auto filtering = [&](const auto& plan, const Cpu::Argument& from, const Cpu::Argument& to) -> Cpu::Primitive {
+  const auto filtering = [&](const auto& plan, int role_of_x, int role_of_y) -> Cpu::Primitive<Conv> {
     const Layout blocked = plan.weights_desc();
     const Weights weights(cpu, ours, blocked);
-    return [=, &cpu, conv = dnnl::primitive(plan)](const void* input, const void* w, void* result) {
-      cpu.execute(conv, {{from.role, from.layout, input},
-                         {DNNL_ARG_WEIGHTS, blocked, weights.reorder(w, weights.workspace())},
-                         {to.role, to.layout, result}});
+    return [=, &cpu, conv = dnnl::primitive(plan)](const Conv& op) {
+      cpu.execute(conv, {{role_of_x, x, op.x},
+                         {DNNL_ARG_WEIGHTS, blocked, weights.reorder(op.w, weights.workspace())},
+                         {role_of_y, y, op.y}});
     };
   };
-  if (s.pass == ConvPass::Forward) return filtering(forward, {DNNL_ARG_SRC, x, nullptr}, {DNNL_ARG_DST, y, nullptr});
+  if (s.pass == ConvPass::Forward) return filtering(forward, DNNL_ARG_SRC, DNNL_ARG_DST);
   return filtering(describe<dnnl::convolution_backward_data>(cpu, plain, forward)(direct, x, any, y, step, pad, pad),
-                   {DNNL_ARG_DIFF_DST, y, nullptr}, {DNNL_ARG_DIFF_SRC, x, nullptr});
+                   DNNL_ARG_DIFF_SRC, DNNL_ARG_DIFF_DST);
 }
 
 }  // namespace
 
-void run(Cpu& cpu, const Conv& op) {
-  Cpu::Primitive& conv = cpu.primitive(op.shape.key());
-  if (!conv) conv = prepare(cpu, op.shape);
-  switch (op.shape.pass) {
-    case ConvPass::Forward: return conv(op.x, op.w, op.y);
-    case ConvPass::InputGradient: return conv(op.y, op.w, op.x);
-    case ConvPass::WeightGradient: return conv(op.x, op.y, op.w);
-  }
-}
+void run(Cpu& cpu, const Conv& op) { cpu.run_primitive(op, op.shape.key(), prepare); }
 
 }  // namespace inkmend

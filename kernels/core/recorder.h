@@ -19,7 +19,7 @@ void run_on(Backend& backend, const Op& op) {
   run(*backend.as_cpu(), op);
 }
 
-// What a Launch runs. It has a name so that tools can find a launch's arguments.
+// What a Launch runs.
 template <class Op>
 struct BoundOp {
   Backend* backend;
@@ -27,6 +27,13 @@ struct BoundOp {
 
   void operator()() const { run_on(*backend, op); }
 };
+
+// The launch's arguments, or null if it is another operation.
+template <class Op>
+const Op* op_of(const Launch& launch) {
+  const auto* bound = launch.run.target<BoundOp<Op>>();
+  return bound ? &bound->op : nullptr;
+}
 
 class Recorder {
  public:

@@ -66,7 +66,7 @@ double Cpu::time(const std::function<void()>& work) {
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
 }
 
-Cpu::Primitive& Cpu::primitive(const std::vector<int64_t>& key) {
+std::any& Cpu::slot_for(const std::vector<int64_t>& key) {
   if (primitives_.size() > kMaxPrimitives) primitives_.clear();
   return primitives_[key];
 }

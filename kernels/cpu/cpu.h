@@ -1,5 +1,6 @@
 // The CPU back end.
 #pragma once
+#include <any>
 #include <oneapi/dnnl/dnnl.hpp>
 
 #include "kernels/core/backend.h"
@@ -8,8 +9,9 @@ namespace inkmend {
 
 class Cpu final : public Backend {
  public:
-  // What an operation prepares once for each shape. It is called with the operation's pointers.
-  using Primitive = std::function<void(const void* first, const void* second, void* result)>;
+  // What an operation prepares once for each shape, and then runs with any pointers.
+  template <class Op>
+  using Primitive = std::function<void(const Op&)>;
 
   explicit Cpu(Group& group);
 
@@ -27,8 +29,13 @@ class Cpu final : public Backend {
 
   const dnnl::engine& engine() const { return engine_; }
   std::byte* workspace(size_t bytes) { return workspace_.get(*this, bytes); }
-  // The slot for the primitive of a shape; empty at first.
-  Primitive& primitive(const std::vector<int64_t>& key);
+  // `prepare` is called only for a key that is new.
+  template <class Op>
+  void run_primitive(const Op& op, const std::vector<int64_t>& key, Primitive<Op> (*prepare)(Cpu&, const Op&)) {
+    std::any& kept = slot_for(key);
+    if (!kept.has_value()) kept = prepare(*this, op);
+    std::any_cast<const Primitive<Op>&>(kept)(op);
+  }
 
   struct Argument {
     int role;
@@ -38,10 +45,12 @@ class Cpu final : public Backend {
   void execute(const dnnl::primitive& primitive, const std::vector<Argument>& arguments);
 
  private:
+  std::any& slot_for(const std::vector<int64_t>& key);
+
   dnnl::engine engine_;
   dnnl::stream stream_;
   Workspace workspace_;
-  std::map<std::vector<int64_t>, Primitive> primitives_;
+  std::map<std::vector<int64_t>, std::any> primitives_;
 };
 
 inline dnnl::memory::data_type dnnl_type(DType type) {

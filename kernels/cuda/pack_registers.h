@@ -30,11 +30,14 @@ INK_FN Pack lanewise(const Lane& lane) {
   INK_FN Pack operator op(const Pack& a, float b) { return lanewise([&](int i) { return a[i] op b; }); }           \
   INK_FN Pack operator op(float a, const Pack& b) { return lanewise([&](int i) { return a op b[i]; }); }           \
   INK_FN void operator op##=(Pack& a, const Pack& b) { a = a op b; }
-INK_PACK_OPERATOR(+) INK_PACK_OPERATOR(-) INK_PACK_OPERATOR(*) INK_PACK_OPERATOR(/)
+// clang-format on
+INK_PACK_OPERATOR(+)
+INK_PACK_OPERATOR(-)
+INK_PACK_OPERATOR(*)
+INK_PACK_OPERATOR(/)
 #undef INK_PACK_OPERATOR
-    // clang-format on
 
-    INK_FN Pack load(const float* from) {
+INK_FN Pack load(const float* from) {
   const float4 low = reinterpret_cast<const float4*>(from)[0], high = reinterpret_cast<const float4*>(from)[1];
   return {{low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w}};
 }

@@ -34,6 +34,7 @@ constexpr int sum_rows(DepthwisePass pass, Stencil stencil) {
 constexpr int kStencilTile = 16;      // pixels across
 constexpr int kStencilChannels = 32;  // of a tile
 
+// Bytes, in sizes of x: 2 for the filter, 1.5 for the gate, 2.5 for its gradient and 3 for the filter's.
 struct Depthwise {
   DepthwisePass pass;
   Stencil stencil;

@@ -14,6 +14,8 @@ constexpr Shape halved(Shape s, Pooling pooling) {
   return {s.n, (s.h + rounding) / 2, (s.w + rounding) / 2, s.c};
 }
 
+// y = pooling(x).
+// Bytes: x read, and a quarter as many written.
 struct Halve {
   Pooling pooling;
   Shape shape;
@@ -40,7 +42,8 @@ struct FeatureWindow {
   int64_t bytes() const { return int64_t{8} * height() * width() * shape.c; }
 };
 
-// For each pixel, Σ weight · (a / (|a| + 1e-10) − b / (|b| + 1e-10))² over the channels. Two passes.
+// For each pixel, Σ weight · (a / (|a| + 1e-10) − b / (|b| + 1e-10))² over the channels.
+// Bytes: both windows read twice.
 struct UnitDistance {
   static const char* name() { return "unit_distance"; }
   FeatureWindow window;
@@ -54,6 +57,7 @@ void run(Cuda& gpu, const UnitDistance& op);
 
 // For each row and channel: the means of a and b and, with those taken off, the means of a² + b² and of a·b. Two
 // passes, so that blank paper does not cancel.
+// Bytes: both windows read twice.
 struct RowMoments {
   static const char* name() { return "row_moments"; }
   static constexpr int kMoments = 4;

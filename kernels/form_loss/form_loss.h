@@ -16,6 +16,8 @@ struct FormLossInput {
   int64_t more_bytes() const { return (blank ? 8 : 4) * pages.shape.size(); }
 };
 
+// Each term's numerator and denominator, by tiles.
+// Bytes: SSIM's, and the blank and the mask read.
 struct FormLossFwd {
   static const char* name() { return "form_loss"; }
   FormLossInput in;
@@ -29,6 +31,8 @@ struct FormLossFwd {
 void run(Cpu& cpu, const FormLossFwd& op);
 void run(Cuda& gpu, const FormLossFwd& op);
 
+// draw (+)= Σ over the terms of slope · the derivative of the numerator by the raw output.
+// Bytes: those of SSIM's backward pass, and the blank and the mask read.
 struct FormLossBwd {
   static const char* name() { return "form_loss_bwd"; }
   FormLossInput in;

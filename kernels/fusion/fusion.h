@@ -1,9 +1,11 @@
-// Template fusion: fused = m·raw + (1 − m)·blank. Layout: `count` float32 values each, m in [0, 1].
+// Template fusion. Layout: `count` float32 values each, m in [0, 1].
 #pragma once
 #include "kernels/core/op.h"
 
 namespace inkmend {
 
+// fused = m·raw + (1 − m)·blank.
+// Bytes: 12 read and 4 written a value.
 struct FusionFwd {
   static const char* name() { return "fusion"; }
   int count;
@@ -15,6 +17,8 @@ struct FusionFwd {
 void run(Cpu& cpu, const FusionFwd& op);
 void run(Cuda& gpu, const FusionFwd& op);
 
+// draw (+)= m·dfused.
+// Bytes: 8 read a value, or 12 if it adds, and 4 written.
 struct FusionBwd {
   static const char* name() { return "fusion_bwd"; }
   int count;

@@ -15,6 +15,7 @@ struct Matrix {
 
 // c[m, n] = a[m, k] · b[k, n] (+ addend) (+ bias[n]), summed in float32. a and b have `type`; c, the bias and the
 // addend, which is laid out as c, have `result_type`. c is not transposed. Only a batch of one takes a bias.
+// Bytes: each matrix once, however many items share it.
 struct Gemm {
   static const char* name() { return "gemm"; }
   DType type, result_type;

@@ -30,7 +30,8 @@ struct GroupNormInput {
   int64_t small_bytes(int64_t slot) const { return affine_bytes() + shape.n * kGroups * (8 + 2 * chunks * slot); }
 };
 
-// Reads x twice and writes y, so memory sets the speed.
+// y = relu((x − mean) / √(variance + ε) · weight + bias), with the statistics of each group of each image.
+// Bytes: x read twice, and y and any pool written.
 struct GroupNormFwd {
   static const char* name() { return "group_norm"; }
   GroupNormInput in;
@@ -43,7 +44,10 @@ struct GroupNormFwd {
 void run(Cpu& cpu, const GroupNormFwd& op);
 void run(Cuda& gpu, const GroupNormFwd& op);
 
+// With x̂ the standardised x, g = weight · the gradient before the ReLU, and means over each group:
+//     dx = (g − mean(g) − x̂·mean(g·x̂)) / √(variance + ε)
 // Recomputes the ReLU's and the pool's choices from x. Of equal maxima, the first in row order gets the gradient.
+// Bytes: x, dy and any dpooled read twice, and dx written.
 struct GroupNormBwd {
   static const char* name() { return "group_norm_bwd"; }
   GroupNormInput in;

@@ -1,11 +1,12 @@
-// y = sigmoid(w·x + b): a 1×1 convolution to one channel.
-// Layout: x and dx are dense NHWC; y and dy are float32, one value a pixel; `weights` is w, then b in a pack of its
-// own.
+// A 1×1 convolution to one channel, and its sigmoid.
+// Layout: x and dx are dense NHWC; y and dy are one float32 a pixel; `weights` is w, then b in a pack of its own.
 #pragma once
 #include "kernels/core/op.h"
 
 namespace inkmend {
 
+// y = sigmoid(w·x + b).
+// Bytes: x read, and y written.
 struct HeadFwd {
   static const char* name() { return "head"; }
   DType type;
@@ -20,6 +21,8 @@ struct HeadFwd {
 void run(Cpu& cpu, const HeadFwd& op);
 void run(Cuda& gpu, const HeadFwd& op);
 
+// With g = dy·y·(1 − y): dx = g·w, dw = Σ g·x and db = Σ g.
+// Bytes: x, y and dy read, and dx written.
 struct HeadBwd {
   static const char* name() { return "head_bwd"; }
   HeadFwd forward;

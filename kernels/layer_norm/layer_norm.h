@@ -20,6 +20,8 @@ struct LayerNormInput {
   int64_t affine_bytes() const { return int64_t{8} * channels; }
 };
 
+// y = x̂·weight + bias, where x̂ = (x − mean) / √(variance + ε).
+// Bytes: x read, and y written.
 struct LayerNormFwd {
   static const char* name() { return "layer_norm"; }
   LayerNormInput in;
@@ -30,6 +32,8 @@ struct LayerNormFwd {
 void run(Cpu& cpu, const LayerNormFwd& op);
 void run(Cuda& gpu, const LayerNormFwd& op);
 
+// With g = dy·weight: dx = (g − mean(g) − x̂·mean(g·x̂)) / √(variance + ε); dweight = Σ dy·x̂; dbias = Σ dy.
+// Bytes: x, dy and any residual read, and dx written.
 struct LayerNormBwd {
   static const char* name() { return "layer_norm_bwd"; }
   LayerNormInput in;

@@ -1,4 +1,4 @@
-// Copies between types and layouts.
+// Copies between types and layouts. Bytes: each reads its inputs once, and writes its result.
 #pragma once
 #include "kernels/core/op.h"
 
@@ -17,7 +17,7 @@ struct Convert {
 void run(Cpu& cpu, const Convert& op);
 void run(Cuda& gpu, const Convert& op);
 
-// sum = a (+ b).
+// sum = a (+ b). Layout: NHWC, of which each may be a slice.
 struct AddChannels {
   static const char* name() { return "add"; }
   DType type;

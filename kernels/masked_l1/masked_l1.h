@@ -1,4 +1,4 @@
-// Σ m·|a − b| and Σ m, for AddLossTerm. Layout: float32 planes of `area` values, each cut into `chunks` chunks.
+// A loss of each pixel, weighed by a mask m. Layout: float32 planes of `area` values, each cut into `chunks` chunks.
 #pragma once
 #include "kernels/core/mask.h"
 #include "kernels/core/op.h"
@@ -17,6 +17,8 @@ struct MaskedL1Input {
   int64_t bytes(int more_images) const { return int64_t{4} * planes * area * (2 + (mask.data ? 1 : 0) + more_images); }
 };
 
+// Σ m·|a − b| and Σ m, for AddLossTerm.
+// Bytes: a, b and any mask read.
 struct MaskedL1Fwd {
   static const char* name() { return "masked_l1"; }
   MaskedL1Input in;
@@ -29,6 +31,7 @@ void run(Cpu& cpu, const MaskedL1Fwd& op);
 void run(Cuda& gpu, const MaskedL1Fwd& op);
 
 // da (+)= slope·m·sign(a − b).
+// Bytes: a, b and any mask read, and da written, after being read if it adds.
 struct MaskedL1Bwd {
   static const char* name() { return "masked_l1_bwd"; }
   MaskedL1Input in;

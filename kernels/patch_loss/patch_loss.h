@@ -15,6 +15,8 @@ struct Verdicts {
   int64_t bytes() const { return int64_t{patches} * kPack * size_of(type); }
 };
 
+// Σ log(1 + exp(∓logit)), with − for the real patches.
+// Bytes: x read.
 struct PatchLossFwd {
   static const char* name() { return "patch_loss"; }
   Verdicts in;
@@ -26,6 +28,7 @@ void run(Cpu& cpu, const PatchLossFwd& op);
 void run(Cuda& gpu, const PatchLossFwd& op);
 
 // dx = slope·(sigmoid(logit) − label).
+// Bytes: x read, and dx written.
 struct PatchLossBwd {
   static const char* name() { return "patch_loss_bwd"; }
   Verdicts in;

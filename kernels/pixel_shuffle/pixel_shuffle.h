@@ -1,5 +1,6 @@
 // Moves channel 4c + 2·dy + dx of a coarse pixel to channel c of the fine pixel (2y + dy, 2x + dx), or back: PyTorch's
 // order. Either side may be a slice of a wider tensor. Channels that the other side lacks count as zero.
+// Bytes: one side read, and the other written.
 #pragma once
 #include "kernels/core/op.h"
 

@@ -22,6 +22,8 @@ struct Spot {
   int y, x;
 };
 
+// patches[role][patch, channel, y, x] = page[role][channel, top + y, left + x] / 255.
+// Bytes: 1 read and 4 written a value.
 struct SamplePatches {
   static const char* name() { return "sample"; }
   const uint8_t* pixels;

@@ -6,6 +6,7 @@ namespace inkmend {
 
 // y = x·scale + shift_factor·shift. Both have `type` and may be null. They are [images, channels] if `per_image`, and
 // otherwise [channels].
+// Bytes: x read, and y written.
 struct ScaleChannels {
   static const char* name() { return "scale_channels"; }
   DType type;
@@ -24,6 +25,7 @@ void run(Cpu& cpu, const ScaleChannels& op);
 void run(Cuda& gpu, const ScaleChannels& op);
 
 // result = a·b, where a and b are the first and the second half of x's channels; or, given dy, the gradient of x.
+// Bytes: x and any dy read, and the result written.
 struct SimpleGate {
   DType type;
   Shape shape;  // of a·b
@@ -45,6 +47,7 @@ struct ScaledMap {
 };
 
 // scale·matrix and scale·bias, rounded to `type`. So the activations never meet the scale.
+// Bytes: the map read and written.
 struct FoldScale {
   static const char* name() { return "fold_scale"; }
   ScaledMap map;
@@ -56,7 +59,9 @@ struct FoldScale {
 void run(Cpu& cpu, const FoldScale& op);
 void run(Cuda& gpu, const FoldScale& op);
 
-// Turns the gradients of the folded matrix and bias into those of the map's own, in place, and writes the scale's.
+// Turns the gradients of the folded matrix and bias into those of the map's own, in place, and writes the scale's:
+//     dscale = Σ over a row of dmatrix·matrix + dbias·bias      dmatrix ·= scale      dbias ·= scale
+// Bytes: the map read, and its gradient read and written.
 struct FoldScaleBwd {
   static const char* name() { return "fold_scale_bwd"; }
   ScaledMap map;

@@ -1,4 +1,4 @@
-// Σ (1 − SSIM(x, y)) over the positions where the 11×11 Gaussian window fits, and their number, for AddLossTerm.
+// The SSIM loss, under an 11×11 Gaussian window.
 // Layout: float32 planes. Each direction filters a few maps, along rows and then columns, one tile at a time.
 #pragma once
 #include "kernels/core/op.h"
@@ -16,6 +16,8 @@ struct SsimInput {
   constexpr int tiles() const { return shape.n * divide_up(shape.h, kSsimTile) * divide_up(shape.w, kSsimTile); }
 };
 
+// Σ (1 − SSIM(x, y)) over the positions where the window fits, and their number, for AddLossTerm.
+// Bytes: 8 read a pixel, and 12 written if there is a backward pass.
 struct SsimFwd {
   static const char* name() { return "ssim"; }
   SsimInput in;
@@ -28,6 +30,8 @@ struct SsimFwd {
 void run(Cpu& cpu, const SsimFwd& op);
 void run(Cuda& gpu, const SsimFwd& op);
 
+// dx (+)= slope·(F₀ + (x + y − 1)·F₁ + (x − y)·F₂), where F are the three maps of slopes, filtered.
+// Bytes: 20 read a pixel, or 24 if it adds, and 4 written.
 struct SsimBwd {
   static const char* name() { return "ssim_bwd"; }
   SsimInput in;

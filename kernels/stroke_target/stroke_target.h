@@ -1,6 +1,7 @@
 // What the stroke prior learns, from the mean of a clean image's channels, with replicated borders:
 //     ink = grey < (31×31 box mean of grey) − 0.04        target = max(ink, maxpool3×3(ink)·min(1, |Sobel(grey)|/4))
 // Layout: float32 planes. Three passes: along the rows, down the columns, and the 3×3 neighbourhoods.
+// Bytes: the clean image read, and eight planes' worth written and read again.
 #pragma once
 #include "kernels/core/op.h"
 

@@ -1,5 +1,5 @@
 #include "kernels/cuda/reduce.h"
-#include "kernels/sum_rows/sum_rows.h"
+#include "kernels/sum_rows/sum_rows_math.h"
 
 namespace inkmend {
 namespace {
@@ -55,6 +55,7 @@ void run(Cuda& gpu, const SumRows& op) {
          op);
 }
 
+void run(Cuda& gpu, const SumSplits& op) { run_each(gpu, op); }
 void run(Cuda& gpu, const AddLossTerm& op) { sum_loss_rows(gpu, op); }
 void run(Cuda& gpu, const SumLossRows& op) { sum_loss_rows(gpu, op); }
 

@@ -1,10 +1,12 @@
 // The second half of every reduction: adding the chunks' partial sums in a fixed order.
+// Layout: partial sums are float32 rows.
 #pragma once
 #include "kernels/core/op.h"
 
 namespace inkmend {
 
 // sums[column] = Σ partials[row, column], for a multiple of kPack columns.
+// Bytes: each row read, and one written.
 struct SumRows {
   static const char* name() { return "sum_rows"; }
   Partials partials;
@@ -16,7 +18,23 @@ struct SumRows {
 void run(Cpu& cpu, const SumRows& op);
 void run(Cuda& gpu, const SumRows& op);
 
-// The first half, for the channels of a dense activation: one row of sums for each chunk.
+// sums[image] = factor·Σ parts[image, split], rounded to `type`; each has `count` values.
+// Bytes: each part read, and one written an image.
+struct SumSplits {
+  static const char* name() { return "sum_splits"; }
+  DType type;
+  int images, splits, count;
+  const float* parts;
+  void* sums;
+  float factor = 1;
+
+  Cost cost() const { return {(4 * splits + size_of(type)) * images * count}; }
+};
+void run(Cpu& cpu, const SumSplits& op);
+void run(Cuda& gpu, const SumSplits& op);
+
+// The first half, for the channels of a dense activation: sums[chunk, channel] = Σ x over the chunk's pixels.
+// Bytes: x read once, and `times`.
 struct SumChannels {
   static const char* name() { return "sum_channels"; }
   DType type;
@@ -39,6 +57,7 @@ void run(Cuda& gpu, const SumChannels& op);
 
 // From rows of (numerator, denominator): loss (+)= weight · Σ numerator / max(1, Σ denominator). `slope` gets the
 // derivative of the loss by the numerator, for the term's backward pass.
+// Bytes: 8 a row, so the launch sets the speed.
 struct AddLossTerm {
   static const char* name() { return "loss_term"; }
   Partials partials;
@@ -56,6 +75,7 @@ void run(Cpu& cpu, const AddLossTerm& op);
 void run(Cuda& gpu, const AddLossTerm& op);
 
 // The same rows summed to one, which is what the ranks exchange.
+// Bytes: 8 a row.
 struct SumLossRows {
   static const char* name() { return "loss_rows"; }
   Partials partials;

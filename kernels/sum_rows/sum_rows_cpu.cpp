@@ -1,5 +1,5 @@
 #include "kernels/cpu/parallel.h"
-#include "kernels/sum_rows/sum_rows.h"
+#include "kernels/sum_rows/sum_rows_math.h"
 
 namespace inkmend {
 namespace {
@@ -24,6 +24,7 @@ void run(Cpu& cpu, const SumRows& op) {
   });
 }
 
+void run(Cpu& cpu, const SumSplits& op) { run_each(cpu, op); }
 void run(Cpu&, const AddLossTerm& op) { sum_loss_rows(op); }
 void run(Cpu&, const SumLossRows& op) { sum_loss_rows(op); }
 

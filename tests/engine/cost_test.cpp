@@ -66,7 +66,7 @@ int64_t bytes_skipped(const Launch& launch) {
   };
   const auto off_diagonal = [](const AttentionState& s) { return 4 * s.square() - s.blocks_bytes(); };
   const auto when = [&]<class Op>(const std::function<void(const Op&)>& visit) {
-    if (const auto* bound = launch.run.target<BoundOp<Op>>()) visit(bound->op);
+    if (const auto* op = op_of<Op>(launch)) visit(*op);
   };
   when(std::function([&](const Gemm& op) {
     const auto matrix = [&](const Matrix& x, int64_t rows, int columns, DType type) {

@@ -40,7 +40,7 @@ void add_convolutions(const ModelSpec& spec, int images, int patch, Shapes& shap
   Recorder recorder(cpu);
   record_passes(recorder, model.parameters().buffers(gradients), model.network(), images, patch);
   for (const Launch& launch : recorder.take_launches()) {
-    if (const auto* conv = launch.run.target<BoundOp<Conv>>()) shapes.emplace(conv->op.shape.key(), conv->op.shape);
+    if (const auto* conv = op_of<Conv>(launch)) shapes.emplace(conv->shape.key(), conv->shape);
   }
 }
 

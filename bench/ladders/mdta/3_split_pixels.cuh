@@ -2,7 +2,7 @@
 // pixels that pass for images, and their results are added.
 #pragma once
 #include "bench/ladders/mdta/2_tensor_cores.cuh"
-#include "kernels/attention/attention.h"
+#include "kernels/sum_rows/sum_rows.h"
 
 namespace inkmend::mdta_ladder::split_pixels {
 
