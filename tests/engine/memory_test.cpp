@@ -1,4 +1,6 @@
 #include <doctest/doctest.h>
+#include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <fstream>
 #include <random>
@@ -48,7 +50,7 @@ TEST_CASE("a program that does not fit says so, with the remedy") {
   CHECK_THROWS_WITH(Program(cpu, huge, "use less"), doctest::Contains("GB free; use less"));
 }
 
-TEST_CASE("free memory is bounded by the limits of a container or a batch job") {
+TEST_CASE("free memory is bounded by the limits of a container, a batch job or the process") {
   const ScratchFolder root;
   const auto write = [&](const std::string& name, const char* text) {
     std::filesystem::create_directories((root / name).parent_path());
@@ -62,6 +64,16 @@ TEST_CASE("free memory is bounded by the limits of a container or a batch job") 
   write("sys/fs/cgroup/job/memory.max", "5000\n");
   write("sys/fs/cgroup/job/memory.stat", "anon 1000\nfile 3000\n");
   CHECK(available_memory(root.path()) == 4000);
+
+  for (const auto& [resource, key] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
+    rlimit usual{};
+    REQUIRE(getrlimit(resource, &usual) == 0);
+    const rlimit lowered{std::min(usual.rlim_cur, rlim_t{1} << 46), usual.rlim_max};
+    write("proc/self/status", fmt::format("{} {} kB\n", key, lowered.rlim_cur / 1024 - 2).c_str());
+    REQUIRE(setrlimit(resource, &lowered) == 0);
+    CHECK(available_memory(root.path()) == 2048);
+    setrlimit(resource, &usual);
+  }
 }
 
 }  // namespace inkmend
