@@ -18,9 +18,13 @@ class Graph {
   // The first run is direct, since it makes the plans, workspaces and connections, which a capture may not.
   void run() {
     gpu_.make_current();
-    if (!std::exchange(warm_, true)) return issue();
-    if (!executable_) capture();
-    check(cudaGraphLaunch(executable_.get(), gpu_.stream()), "launching a graph");
+    if (warm_) {
+      if (!executable_) capture();
+      check(cudaGraphLaunch(executable_.get(), gpu_.stream()), "launching a graph");
+    } else {
+      issue();
+      warm_ = true;
+    }
   }
 
  private:
@@ -38,7 +42,7 @@ class Graph {
     check(cudaStreamWaitEvent(gpu_.stream(), so_far_.get(), 0), "joining streams");
   }
 
-  void issue() {
+  void issue() try {
     bool side_forked = false, link_forked = false;  // a capture may wait only for streams that are part of it
     for (int i = 0; i < static_cast<int>(launches_.size()); ++i) {
       gpu_.select(launches_[i].lane);
@@ -56,12 +60,20 @@ class Graph {
     gpu_.select(Lane::Main);
     await(last_on_side_);
     if (link_forked) follow(Lane::Link);
+  } catch (...) {
+    gpu_.select(Lane::Main);  // the device may serve another program
+    throw;
   }
 
   void capture() {
     check(cudaStreamBeginCapture(gpu_.stream(), cudaStreamCaptureModeThreadLocal), "capturing a graph");
-    issue();
     cudaGraph_t captured = nullptr;
+    try {
+      issue();
+    } catch (...) {  // until its capture ends, a stream refuses all work
+      if (cudaStreamEndCapture(gpu_.stream(), &captured) == cudaSuccess) cudaGraphDestroy(captured);
+      throw;
+    }
     check(cudaStreamEndCapture(gpu_.stream(), &captured), "capturing a graph");
     const Owned<cudaGraph_t, cudaGraphDestroy> graph(captured);
     cudaGraphExec_t executable = nullptr;

@@ -8,6 +8,7 @@ namespace inkmend {
 namespace {
 
 constexpr uint64_t kMaxWorkspace = uint64_t{32} << 20;
+constexpr uint32_t kAlignment = 16;  // all that a pack of bf16 promises
 
 void check(cublasStatus_t status, const char* action) {
   if (status != CUBLAS_STATUS_SUCCESS) fail("cuBLASLt failed while {}: {}", action, cublasLtGetStatusString(status));
@@ -47,9 +48,11 @@ struct Plan {
     const auto operation = [](const Matrix& x) -> int32_t { return x.transposed ? CUBLAS_OP_T : CUBLAS_OP_N; };
     set(cublasLtMatmulDescSetAttribute, created, CUBLASLT_MATMUL_DESC_TRANSA, operation(op.b));
     set(cublasLtMatmulDescSetAttribute, created, CUBLASLT_MATMUL_DESC_TRANSB, operation(op.a));
-    if (op.bias)
+    if (op.bias) {
       set(cublasLtMatmulDescSetAttribute, created, CUBLASLT_MATMUL_DESC_EPILOGUE, uint32_t{CUBLASLT_EPILOGUE_BIAS});
-    set_bias(op);  // the choice of a kernel looks at its alignment
+      // The kernel is chosen for the alignment of this address, which is not read, and then serves other biases too.
+      set_bias(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(op.bias) | kAlignment));
+    }
 
     cublasLtMatmulPreference_t wishes = nullptr;
     check(cublasLtMatmulPreferenceCreate(&wishes), "describing a product");
@@ -60,7 +63,7 @@ struct Plan {
     set(wish, wishes, CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, uint32_t{CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE});
     for (const auto name : {CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_B_BYTES,
                             CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_C_BYTES, CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_D_BYTES}) {
-      set(wish, wishes, name, uint32_t{16});
+      set(wish, wishes, name, kAlignment);
     }
     int found = 0;
     check(
@@ -69,8 +72,8 @@ struct Plan {
     if (found == 0) fail("cuBLASLt has no kernel for {} products of {}x{} by {}x{}", op.batch, op.m, op.k, op.k, op.n);
   }
 
-  void set_bias(const Gemm& op) const {
-    if (op.bias) set(cublasLtMatmulDescSetAttribute, product.get(), CUBLASLT_MATMUL_DESC_BIAS_POINTER, op.bias);
+  void set_bias(const void* bias) const {
+    set(cublasLtMatmulDescSetAttribute, product.get(), CUBLASLT_MATMUL_DESC_BIAS_POINTER, bias);
   }
 };
 
@@ -90,7 +93,7 @@ struct Cublas {
 void run(Cuda& gpu, const Gemm& op) {
   auto& cublas = gpu.library<Cublas>();
   const Plan& plan = cublas.plans.try_emplace(op.key(), cublas.handle.get(), op).first->second;
-  plan.set_bias(op);
+  if (op.bias) plan.set_bias(op.bias);
   const float alpha = 1, beta = op.addend ? 1 : 0;
   check(cublasLtMatmul(cublas.handle.get(), plan.product.get(), &alpha, op.b.data, plan.b.get(), op.a.data,
                        plan.a.get(), &beta, op.addend ? op.addend : op.c.data, plan.c.get(), op.c.data, plan.c.get(),

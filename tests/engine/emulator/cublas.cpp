@@ -10,6 +10,8 @@
 
 struct EmulatedCublas {};
 
+struct EmulatedWishes : cublasLtMatmulAlgo_t {};
+
 struct EmulatedLayout {
   bool bf16;
   int64_t rows, columns, leading, batch_offset = 0;
@@ -37,9 +39,8 @@ struct Operand {
   float at(int item, int64_t row, int64_t column) const {
     return emulator::read_element(data, layout.bf16, place(item, row, column));
   }
-  // Our preference promises 16 bytes.
-  bool valid(int batch) const {
-    return layout.leading >= layout.rows && layout.batch == batch && reinterpret_cast<uintptr_t>(data) % 16 == 0;
+  bool valid(int batch, uint32_t alignment) const {
+    return layout.leading >= layout.rows && layout.batch == batch && emulator::is_aligned(data, alignment);
   }
   std::vector<float> by_rows(int item) const {
     std::vector<float> all(rows() * columns());
@@ -72,8 +73,12 @@ cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout) {
   return delete layout, CUBLAS_STATUS_SUCCESS;
 }
 cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t product) { return delete product, CUBLAS_STATUS_SUCCESS; }
-cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t* wishes) { return cublasLtCreate(wishes); }
-cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t wishes) { return cublasLtDestroy(wishes); }
+cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t* wishes) {
+  return *wishes = new EmulatedWishes, CUBLAS_STATUS_SUCCESS;
+}
+cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t wishes) {
+  return delete wishes, CUBLAS_STATUS_SUCCESS;
+}
 
 cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) {
   if (emulator::forbid_in_capture("cublasLtCreate") != cudaSuccess) return CUBLAS_STATUS_INVALID_VALUE;
@@ -102,16 +107,21 @@ cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product, cubl
   return assign(product->operations[name], value, size);
 }
 
-cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t,
-                                                    cublasLtMatmulPreferenceAttributes_t name, const void*,
+cublasStatus_t cublasLtMatmulPreferenceSetAttribute(cublasLtMatmulPreference_t wishes,
+                                                    cublasLtMatmulPreferenceAttributes_t name, const void* value,
                                                     size_t size) {
-  return status_of(size == (name == CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES ? 8 : 4));
+  if (name == CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES) return assign(wishes->workspace_bytes, value, size);
+  if (name == CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK) return status_of(size == sizeof(uint32_t));
+  return assign(wishes->alignments[name - CUBLASLT_MATMUL_PREF_MIN_ALIGNMENT_A_BYTES], value, size);
 }
 
-cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDesc_t, cublasLtMatrixLayout_t a,
+// The kernel demands all that it was promised: the preference's workspace and alignments, and the bias's alignment.
+cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDesc_t product, cublasLtMatrixLayout_t a,
                                               cublasLtMatrixLayout_t b, cublasLtMatrixLayout_t c,
-                                              cublasLtMatrixLayout_t d, cublasLtMatmulPreference_t, int,
-                                              cublasLtMatmulHeuristicResult_t*, int* found) {
+                                              cublasLtMatrixLayout_t d, cublasLtMatmulPreference_t wishes, int,
+                                              cublasLtMatmulHeuristicResult_t* results, int* found) {
+  cublasLtMatmulAlgo_t& algo = results->algo = static_cast<const cublasLtMatmulAlgo_t&>(*wishes);
+  while (!emulator::is_aligned(product->bias, algo.bias_alignment)) algo.bias_alignment /= 2;
   *found = 1;
   return status_of(a->bf16 == b->bf16 && c->bf16 == d->bf16 && (a->bf16 || !c->bf16));
 }
@@ -119,18 +129,21 @@ cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t, cublasLtMatmulDe
 cublasStatus_t cublasLtMatmul(cublasLtHandle_t, cublasLtMatmulDesc_t product, const void* alpha, const void* a,
                               cublasLtMatrixLayout_t a_layout, const void* b, cublasLtMatrixLayout_t b_layout,
                               const void* beta, const void* c, cublasLtMatrixLayout_t c_layout, void* d,
-                              cublasLtMatrixLayout_t d_layout, const cublasLtMatmulAlgo_t*, void*, size_t,
-                              cudaStream_t stream) {
+                              cublasLtMatrixLayout_t d_layout, const cublasLtMatmulAlgo_t* algo, void* workspace,
+                              size_t workspace_bytes, cudaStream_t stream) {
   const Operand left{a, *a_layout, product->operations[0] == CUBLAS_OP_T};
   const Operand right_transposed{b, *b_layout, product->operations[1] != CUBLAS_OP_T};
   const Operand addend{c, *c_layout}, result{d, *d_layout};
   const int64_t m = result.rows(), n = result.columns(), k = left.columns();
   bool valid = left.rows() == m && right_transposed.rows() == n && right_transposed.columns() == k &&
                addend.rows() == m && addend.columns() == n;
-  for (const Operand& operand : {left, right_transposed, addend, result}) valid &= operand.valid(d_layout->batch);
+  const uint32_t* alignment = algo->alignments;
+  for (const Operand& each : {left, right_transposed, addend, result})
+    valid &= each.valid(d_layout->batch, *alignment++);
+  valid &= workspace_bytes >= algo->workspace_bytes && emulator::is_aligned(workspace, 256);
   const bool has_bias = product->epilogue == CUBLASLT_EPILOGUE_BIAS;
   const Operand bias{product->bias, {d_layout->bf16, m, 1, m}};
-  if (has_bias) valid &= bias.data && bias.valid(1);
+  if (has_bias) valid &= bias.data && bias.valid(1, algo->bias_alignment);
   if (!valid) return CUBLAS_STATUS_INVALID_VALUE;
 
   const float scale = *static_cast<const float*>(alpha), keep = *static_cast<const float*>(beta);

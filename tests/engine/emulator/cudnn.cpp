@@ -38,6 +38,7 @@ struct Tensor {
   std::vector<int64_t> dims, strides;  // in the order N, C, H, W
   bool bf16;
   void* data = nullptr;
+  bool aligned = false;  // as its descriptor promises
 
   Tensor(const Descriptor& tensor, const Descriptor& pointers)
       : dims(tensor[CUDNN_ATTR_TENSOR_DIMENSIONS]),
@@ -46,6 +47,7 @@ struct Tensor {
     const auto& ids = pointers[CUDNN_ATTR_VARIANT_PACK_UNIQUE_IDS];
     const auto id = std::find(ids.begin(), ids.end(), tensor[CUDNN_ATTR_TENSOR_UNIQUE_ID][0]);
     data = pointers.as<void*>(CUDNN_ATTR_VARIANT_PACK_DATA_POINTERS, id - ids.begin());
+    aligned = emulator::is_aligned(data, tensor[CUDNN_ATTR_TENSOR_BYTE_ALIGNMENT][0]);
   }
 
   // Visits each element's place in memory, in the order N, H, W, C.
@@ -196,6 +198,7 @@ cudnnStatus_t cudnnBackendExecute(cudnnHandle_t handle, cudnnBackendDescriptor_t
                             side_agrees(0) && side_agrees(1);
   if (!shapes_agree || engine.attributes.contains(CUDNN_ATTR_ENGINE_NUMERICAL_NOTE)) return CUDNN_STATUS_BAD_PARAM;
   void* workspace = of(pointers).as<void*>(CUDNN_ATTR_VARIANT_PACK_WORKSPACE);
+  if (!c.x.aligned || !c.w.aligned || !c.y.aligned) return CUDNN_STATUS_BAD_PARAM;
   return status_of(cudaSuccess == emulator::enqueue(handle->stream, [c, workspace] {
                      c();
                      std::memset(workspace, 0xFF, kWorkspaceBytes);

@@ -22,6 +22,8 @@ cudaError_t enqueue(cudaStream_t stream, std::function<void()> work);
 // Refuses the call, and voids the capture, if one is under way.
 cudaError_t forbid_in_capture(const char* call);
 
+inline bool is_aligned(const void* address, size_t bytes) { return reinterpret_cast<uintptr_t>(address) % bytes == 0; }
+
 float read_element(const void* data, bool bf16, int64_t index);
 void write_element(void* data, bool bf16, int64_t index, double value);
 

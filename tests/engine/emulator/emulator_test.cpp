@@ -7,6 +7,7 @@
 #include "kernels/core/program.h"
 #include "kernels/cuda/cuda.h"
 #include "kernels/cuda/launch.h"
+#include "kernels/gemm/gemm.h"
 
 namespace inkmend {
 namespace {
@@ -36,8 +37,7 @@ void run(Cuda& gpu, const Reverse& op) {
 }
 
 // Runs directly, then as a graph.
-double error_of(Reverse op) {
-  Device device(DeviceKind::Cuda);
+double error_of(Reverse op, Device& device) {
   const Buffer out = device.allocate(kThreads * sizeof(float));
   op.out = reinterpret_cast<float*>(out.get());
   const Program program(device, [&](Recorder& recorder) { recorder.run(op); });
@@ -46,6 +46,11 @@ double error_of(Reverse op) {
   Floats expected;
   for (int i = kThreads - 1; i >= 0; --i) expected.push_back(static_cast<float>(i));
   return largest_error(device.download<float>(out.get(), kThreads), expected);
+}
+
+double error_of(const Reverse& op) {
+  Device device(DeviceKind::Cuda);
+  return error_of(op, device);
 }
 
 }  // namespace
@@ -60,6 +65,28 @@ TEST_CASE("the emulator refuses what CUDA refuses") {
   CHECK_THROWS_WITH(error_of({.out = nullptr, .grid = {1, 65536, kThreads}}), doctest::Contains("grid"));
   CHECK_THROWS_WITH(error_of({.out = nullptr, .grid = {1, 1, 12289}}), doctest::Contains("48 KB"));
   CHECK_THROWS_WITH(error_of({.out = nullptr, .allocates = true}), doctest::Contains("not allowed in a capture"));
+}
+
+TEST_CASE("a device serves other programs after one has failed, in its capture or on its side lane") {
+  Device device(DeviceKind::Cuda);
+  CHECK_THROWS(error_of({.out = nullptr, .allocates = true}, device));
+  CHECK(error_of({nullptr}, device) == 0);
+
+  const Reverse refused{.out = nullptr, .grid = {1, 65536, kThreads}};
+  CHECK_THROWS(Program(device, [&](Recorder& recorder) { recorder.aside([&] { recorder.run(refused); }); }).run());
+  const Cuda& gpu = *device.backend().as_cuda();
+  CHECK(gpu.stream() == gpu.stream(Lane::Main));
+}
+
+TEST_CASE("one plan of a product serves biases of any alignment that a pack has") {
+  Device device(DeviceKind::Cuda, DType::F32);
+  const Buffer ones = device.upload(Floats(kPack * kPack, 1)), y = device.allocate(kPack * sizeof(float));
+  for (const int offset : {0, 16}) {
+    Gemm product{DType::F32, DType::F32, 1, kPack, kPack, {ones.get(), kPack}, {ones.get(), kPack}, {y.get(), kPack}};
+    product.bias = ones.get() + offset;
+    run_on(device.backend(), product);
+    CHECK(device.download<float>(y.get(), kPack) == Floats(kPack, kPack + 1));
+  }
 }
 
 TEST_CASE("a device keeps to its own GPU, whichever its caller has chosen") {

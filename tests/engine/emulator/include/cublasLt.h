@@ -28,10 +28,15 @@ enum cublasLtMatmulPreferenceAttributes_t {
 };
 
 using cublasLtHandle_t = struct EmulatedCublas*;
-using cublasLtMatmulPreference_t = struct EmulatedCublas*;
+using cublasLtMatmulPreference_t = struct EmulatedWishes*;
 using cublasLtMatrixLayout_t = struct EmulatedLayout*;
 using cublasLtMatmulDesc_t = struct EmulatedProduct*;
-struct cublasLtMatmulAlgo_t {};
+// The most that a kernel may demand of those who run it.
+struct cublasLtMatmulAlgo_t {
+  uint32_t alignments[4] = {256, 256, 256, 256};  // of A, B, C and D
+  uint32_t bias_alignment = 256;
+  uint64_t workspace_bytes = 0;
+};
 struct cublasLtMatmulHeuristicResult_t {
   cublasLtMatmulAlgo_t algo;
 };
