@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "autograd/demands.h"
 #include "kernels/attention/attention.h"
 #include "kernels/gemm/gemm.h"
 #include "kernels/sum_rows/sum_rows.h"
@@ -47,10 +48,29 @@ Tensor pixel_products(Tape& t, const Tensor& a, const Tensor& b) {
   return parts;
 }
 
+void check_attention(const Tape& t, const Var& qkv, const AttentionWeights& weights, const Var& gate,
+                     const Var& residual) {
+  const Demands demand(t, "transposed_attention");
+  const Shape s = residual.shape();
+  const Stencil stencil = weights.filter.stencil;
+  demand.activation("the residual", residual.value);
+  demand.activation("qkv", qkv.value, s.with_channels(3 * s.c));
+  demand.that(weights.heads > 0, "it needs a head");
+  demand.channels(s, weights.heads * kPack);
+  demand.that(stencil == Stencil::Square || stencil == Stencil::Cross, "its stencil must be the square or the cross");
+  demand.weights("the filter", weights.filter.weights, weight_rows(stencil) * 3 * s.c);
+  demand.weights("the temperature", weights.temperature, weights.heads);
+  demand.weights("project_out", weights.project_out, s.c * s.c);
+  const Shape gates{1, 1, s.n, weights.temperature.count};
+  demand.that(!gate.value || (gate.value.type == DType::F32 && gate.shape() == gates), "the gate must be {} in fp32",
+              to_string(gates));
+}
+
 }  // namespace
 
 Var transposed_attention(Tape& t, const Var& qkv, const AttentionWeights& weights, const Var& gate,
                          const Var& residual) {
+  check_attention(t, qkv, weights, gate, residual);
   const Shape s = residual.shape(), square{s.n, 1, s.c, s.c};
   const DType type = t.precision();
   const int c = s.c, chunks = stencil_chunks(t, qkv.shape());
@@ -108,6 +128,11 @@ Var transposed_attention(Tape& t, const Var& qkv, const AttentionWeights& weight
 }
 
 Var gated_filter(Tape& t, const Var& x, const Filter& filter) {
+  const Demands demand(t, "gated_filter");
+  demand.activation("x", x.value);
+  demand.channels(x.shape(), 2 * kPack);
+  demand.that(filter.stencil != Stencil::Cross, "the cross has no gate");
+  demand.weights("the filter", filter.weights, weight_rows(filter.stencil) * x.shape().c);
   const Tensor y = t.make(x.shape().with_channels(x.shape().c / 2));
   run_filter(t, DepthwisePass::Gate, filter, x.value, {}, y);
   return t.result(y, [=, &t](const Tensor& dy) { filter_backward(t, DepthwisePass::GateGradient, filter, x, dy); });

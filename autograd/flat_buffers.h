@@ -6,9 +6,14 @@
 
 namespace inkmend {
 
-// A run of the flat buffers. Both numbers are multiples of kPack.
+// A run of the flat buffers. All numbers are multiples of kPack.
 struct Weight {
   int offset = 0, count = 0;
+  int columns = 0;  // of a matrix, if its layer says: taps × inputs. Only checks read it
+
+  bool is_matrix(int rows, int width) const {
+    return count > 0 && count == int64_t{rows} * width && (columns == 0 || columns == width);
+  }
 };
 
 struct FlatBuffers {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "autograd/demands.h"
 #include "kernels/fusion/fusion.h"
 #include "kernels/head/head.h"
 #include "kernels/layout/layout.h"
@@ -9,14 +10,21 @@
 namespace inkmend {
 
 Var interleave(Tape& t, int images, const Tensor& first, const Tensor& second) {
-  const Tensor packed = t.make({images, first.shape.h, first.shape.w, kPack});
-  const auto planes = [&](const Tensor& x) { return Planes{x.floats(), x.shape.n / images}; };
-  t.run(Interleave{packed.type, images, first.shape.area(), planes(first), planes(second), packed.data});
+  const Demands demand(t, "interleave");
+  const Shape s{images, first.shape.h, first.shape.w, kPack};
+  const int leading = demand.planes("the first image", first, images, s);
+  const int trailing = second ? demand.planes("the second image", second, images, s) : 0;
+  demand.channels(s.with_channels(leading + trailing), 1, kPack);
+  const Tensor packed = t.make(s);
+  t.run(Interleave{packed.type, images, s.area(), {first.floats(), leading}, {second.floats(), trailing}, packed.data});
   return input(packed);
 }
 
 Var beside_scan(Tape& t, const std::vector<Var>& pages, const Tensor& scan) {
   const Shape s = scan.shape;
+  const Demands demand(t, "beside_scan");
+  demand.image("the scan", scan);
+  for (const Var& page : pages) demand.image("a page", page.value, s);
   const Tensor packed = t.make({s.n * static_cast<int>(pages.size()), s.h, s.w, kPack});
   const auto part = [s](const Tensor& all, size_t index) {
     return static_cast<std::byte*>(all.dense()) + index * s.pixels() * kPack * size_of(all.type);
@@ -36,14 +44,22 @@ Var beside_scan(Tape& t, const std::vector<Var>& pages, const Tensor& scan) {
 
 Var add_to_image(Tape& t, const Tensor& image, const Var& x) {
   const Shape s = x.shape();
+  const Demands demand(t, "add_to_image");
+  demand.activation("x", x.value, s.with_channels(kPack));
+  const int channels = demand.planes("the image", image, s.n, s);
+  demand.channels(s.with_channels(channels), 1, kPack);
   const Tensor sum = t.make(image.shape, DType::F32);
-  t.run(AddToImage{x.value.type, s.n, s.area(), x.value.dense(), {image.floats(), image.shape.n / s.n}, sum.floats()});
+  t.run(AddToImage{x.value.type, s.n, s.area(), x.value.dense(), {image.floats(), channels}, sum.floats()});
   return t.result(sum,
                   [&t, s, slot = x.gradient](const Tensor& dy) { t.add_gradient(slot, interleave(t, s.n, dy).value); });
 }
 
 Var sigmoid_head(Tape& t, const Var& x, Weight weights) {
   const Shape s = x.shape();
+  const Demands demand(t, "sigmoid_head");
+  demand.activation("x", x.value);
+  demand.channels(s, kPack, kMaxChannels);
+  demand.weights("its weight", weights, s.c + 1);
   const Tensor y = t.make({s.n, s.h, s.w, 1}, DType::F32);
   const HeadFwd forward{x.value.type, s, x.value.dense(), t.values(weights), y.floats()};
   t.run(forward);
@@ -57,6 +73,10 @@ Var sigmoid_head(Tape& t, const Var& x, Weight weights) {
 }
 
 Var fuse(Tape& t, const Var& raw, const Tensor& blank, const Tensor& mask) {
+  const Demands demand(t, "fuse");
+  demand.image("the raw page", raw.value);
+  demand.image("the blank", blank, raw.shape());
+  demand.image("the mask", mask, raw.shape());
   const int count = raw.shape().pixels();
   const Tensor fused = t.make(raw.shape(), DType::F32);
   t.run(FusionFwd{count, raw.value.floats(), blank.floats(), mask.floats(), fused.floats()});

@@ -1,10 +1,9 @@
 #include "autograd/linear_ops.h"
 
-#include "autograd/activation_ops.h"
+#include "autograd/channel_sums.h"
+#include "autograd/demands.h"
 #include "kernels/conv/conv.h"
 #include "kernels/gemm/gemm.h"
-#include "kernels/layout/layout.h"
-#include "kernels/pixel_shuffle/pixel_shuffle.h"
 #include "kernels/scaling/scaling.h"
 #include "kernels/sum_rows/sum_rows.h"
 
@@ -13,12 +12,9 @@ namespace {
 
 Matrix matrix(const Tensor& x, bool transposed = false) { return {x.data, x.stride, transposed}; }
 
-ShuffleSides sides(const Tensor& coarse, const Tensor& fine) {
-  return {coarse.type, coarse.shape, fine.shape.c, coarse.strided(), fine.strided()};
-}
-
-int unshuffle_chunks(Tape& t, const Tensor& fine) {
-  return t.recorder().chunks(1, fine.shape.pixels() / 4, kMaxChannels / fine.shape.c, 4);
+void check_window(const Demands& demand, int size, int stride) {
+  demand.that(stride >= 1 && size >= stride && (size - stride) % 2 == 0,
+              "a size of {} at a stride of {} cannot be padded evenly; size − stride must be 0, 2, 4 …", size, stride);
 }
 
 // `shape.pass` is what computes y from x. The opposite pass gives x's gradient.
@@ -39,6 +35,15 @@ Var convolve(Tape& t, const Var& x, Weight weight, const ConvShape& shape) {
     run(transposed ? ConvPass::Forward : ConvPass::InputGradient, dx, t.operand(weight), dy);
     t.add_gradient(x.gradient, dx);
   });
+}
+
+// Returns the map's outputs.
+int check_map(const Demands& demand, const Var& x, const Affine& map, const Var& residual) {
+  demand.activation("x", x.value);
+  const int outputs = demand.matrix(map.matrix, 1, x.shape().c);
+  demand.bias_if_any(map.bias, outputs);
+  if (residual.value) demand.activation("the residual", residual.value, x.shape().with_channels(outputs));
+  return outputs;
 }
 
 struct Operands {
@@ -82,12 +87,22 @@ void write_gradients(Tape& t, const Tensor& x, const Tensor& dy, float* dmatrix,
 }  // namespace
 
 Var conv(Tape& t, const Var& x, Weight weight, int size, int stride) {
-  const int outputs = weight.count / (size * size * x.shape().c);
+  const Demands demand(t, "conv");
+  demand.activation("x", x.value);
+  check_window(demand, size, stride);
+  demand.shrinks(x.shape(), stride);
+  const int outputs = demand.matrix(weight, size * size, x.shape().c);
   return convolve(t, x, weight, {ConvPass::Forward, x.value.type, x.shape(), outputs, size, stride});
 }
 
 Var transposed_conv(Tape& t, const Var& x, Weight weight, int size, int stride) {
-  const Shape s = x.shape(), fine{s.n, s.h * stride, s.w * stride, weight.count / (size * size * s.c)};
+  const Demands demand(t, "transposed_conv");
+  demand.activation("x", x.value);
+  check_window(demand, size, stride);
+  const int taps = size * size;
+  const Shape s = x.shape(), fine{s.n, s.h * stride, s.w * stride, weight.count / (taps * s.c)};
+  demand.that(fine.c % kPack == 0 && weight.is_matrix(s.c, taps * fine.c),
+              "its weight was not declared for {} taps of {} channels, which conv_weight calls its outputs", taps, s.c);
   return convolve(t, x, weight, {ConvPass::InputGradient, x.value.type, fine, s.c, size, stride});
 }
 
@@ -96,15 +111,19 @@ Var linear(Tape& t, const Var& x, Weight weight, const Var& residual) {
 }
 
 Var linear(Tape& t, const Var& x, const Affine& map, const Var& residual) {
-  const Operands operands{map.matrix.count / x.shape().c, t.operand(map.matrix),
-                          map.bias.count > 0 ? t.operand(map.bias) : nullptr};
+  const int outputs = check_map(Demands(t, "linear"), x, map, residual);
+  const Operands operands{outputs, t.operand(map.matrix), t.operand(map.bias)};
   return multiply(t, x, operands, residual, [&t, map, in = x.value](const Tensor& dy) {
     write_gradients(t, in, dy, t.gradient(map.matrix), map.bias.count > 0 ? t.gradient(map.bias) : nullptr);
   });
 }
 
 Var scaled_linear(Tape& t, const Var& x, const Affine& map, Weight scale, const Var& residual) {
-  const ScaledMap scaled{scale.count, x.shape().c, t.values(map.matrix), t.values(map.bias), t.values(scale)};
+  const Demands demand(t, "scaled_linear");
+  const int outputs = check_map(demand, x, map, residual);
+  demand.weights("the bias", map.bias, outputs);
+  demand.weights("the scale", scale, outputs);
+  const ScaledMap scaled{outputs, x.shape().c, t.values(map.matrix), t.values(map.bias), t.values(scale)};
   const Tensor folded = t.make({1, 1, scaled.outputs, scaled.inputs}), bias = t.make({1, 1, 1, scaled.outputs});
   t.run(FoldScale{scaled, folded.type, folded.data, bias.data});
   const Operands operands{scaled.outputs, folded.data, bias.data};
@@ -112,42 +131,6 @@ Var scaled_linear(Tape& t, const Var& x, const Affine& map, Weight scale, const 
     const FoldScaleBwd unfold{scaled, t.gradient(map.matrix), t.gradient(map.bias), t.gradient(scale)};
     write_gradients(t, in, dy, unfold.dmatrix, unfold.dbias);
     t.run(unfold);
-  });
-}
-
-Var pixel_shuffle(Tape& t, const Var& x, Weight bias, const Tensor& into) {
-  t.run(PixelShuffle{sides(x.value, into), bias.count > 0 ? t.values(bias) : nullptr});
-  return t.result(into, [&t, bias, shape = x.shape(), slot = x.gradient](const Tensor& dy) {
-    const Tensor dx = t.make(shape);
-    const int chunks = unshuffle_chunks(t, dy);
-    const Tensor sums = bias.count > 0 ? t.floats(chunks, bias.count) : Tensor{};
-    t.run(PixelUnshuffle{sides(dx, dy), {sums.floats(), chunks}});
-    if (sums) t.sum_gradient(bias, sums);
-    t.add_gradient(slot, dx);
-  });
-}
-
-Var pixel_unshuffle(Tape& t, const Var& x, int channels) {
-  const Shape s = x.shape();
-  const Tensor y = t.make({s.n, s.h / 2, s.w / 2, channels});
-  t.run(PixelUnshuffle{sides(y, x.value), {nullptr, unshuffle_chunks(t, x.value)}});
-  return t.result(y, [&t, s, slot = x.gradient](const Tensor& dy) {
-    const Tensor dx = t.make(s);
-    t.run(PixelShuffle{sides(dy, dx)});
-    t.add_gradient(slot, dx);
-  });
-}
-
-Var copy(Tape& t, const Var& x, const Tensor& into) {
-  t.run(AddChannels{into.type, into.shape.pixels(), into.shape.c, x.value.strided(), {}, into.strided()});
-  return {into, x.gradient};
-}
-
-Var Concatenation::join(Tape& t, const Var& first, const Var& second) const {
-  return t.result(whole_, [&t, left = first.gradient, right = second.gradient](const Tensor& dy) {
-    const int half = dy.shape.c / 2;
-    t.add_gradient(left, dy.channels(0, half));
-    t.add_gradient(right, dy.channels(half, half));
   });
 }
 

@@ -2,7 +2,8 @@
 
 #include <array>
 
-#include "autograd/activation_ops.h"
+#include "autograd/channel_sums.h"
+#include "autograd/demands.h"
 #include "kernels/core/error.h"
 #include "kernels/form_loss/form_loss.h"
 #include "kernels/masked_l1/masked_l1.h"
@@ -12,12 +13,16 @@
 namespace inkmend {
 namespace {
 
-void add_pixel_loss(Tape& t, double weight, Penalty penalty, const Var& a, const Tensor& b, const Tensor& mask,
-                    MaskRule rule) {
+void add_pixel_loss(Tape& t, const char* name, double weight, Penalty penalty, const Var& a, const Tensor& b,
+                    const Tensor& mask, MaskRule rule) {
   if (weight == 0) return;
   const Shape s = a.shape();
-  const MaskedL1Input in{
-      s.n, s.area(), a.value.floats(), b.floats(), {mask.floats(), rule, mask ? s.n / mask.shape.n : 1}, penalty};
+  const Demands demand(t, name);
+  demand.image("the page", a.value);
+  demand.image("its target", b, s);
+  if (mask) demand.image("the mask", mask);
+  const int channels = mask ? demand.planes("the page, beside its mask,", a.value, mask.shape.n, mask.shape) : 1;
+  const MaskedL1Input in{s.n, s.area(), a.value.floats(), b.floats(), {mask.floats(), rule, channels}, penalty};
   const int chunks = t.recorder().chunks(s.n, s.area(), kMaxChannels, 8);
   const Tensor sums = t.floats(s.n * chunks, 2);
   t.run(MaskedL1Fwd{in, chunks, sums.floats()});
@@ -35,15 +40,19 @@ Tensor ssim_slopes(Tape& t, const Shape& s) {
 }  // namespace
 
 void add_l1_loss(Tape& t, double weight, const Var& a, const Tensor& b, const Tensor& mask, MaskRule rule) {
-  add_pixel_loss(t, weight, Penalty::Absolute, a, b, mask, rule);
+  add_pixel_loss(t, "add_l1_loss", weight, Penalty::Absolute, a, b, mask, rule);
 }
 
 void add_cross_entropy_loss(Tape& t, double weight, const Var& probability, const Tensor& target) {
-  add_pixel_loss(t, weight, Penalty::CrossEntropy, probability, target, {}, MaskRule::AsWeights);
+  add_pixel_loss(t, "add_cross_entropy_loss", weight, Penalty::CrossEntropy, probability, target, {},
+                 MaskRule::AsWeights);
 }
 
 void add_patch_loss(Tape& t, double weight, const Var& x, Weight bias, int real) {
   if (weight == 0) return;
+  const Demands demand(t, "add_patch_loss");
+  demand.activation("x", x.value, x.shape().with_channels(kPack));
+  demand.weights("the bias", bias, 1);
   constexpr int kPatchesInRow = 8;
   const Verdicts in{x.value.type, x.shape().pixels(), real * x.shape().area(), x.value.dense(), t.values(bias)};
   const int rows = divide_up(in.patches, kPatchesInRow);
@@ -58,6 +67,9 @@ void add_patch_loss(Tape& t, double weight, const Var& x, Weight bias, int real)
 
 void add_ssim_loss(Tape& t, double weight, const Var& x, const Tensor& y) {
   if (weight == 0) return;
+  const Demands demand(t, "add_ssim_loss");
+  demand.image("the page", x.value);
+  demand.image("its target", y, x.shape());
   const Tensor slopes = ssim_slopes(t, x.shape());
   const SsimInput in{x.shape(), x.value.floats(), y.floats(), slopes.floats()};
   const Tensor sums = t.floats(in.tiles(), 2);
@@ -69,6 +81,11 @@ void add_ssim_loss(Tape& t, double weight, const Var& x, const Tensor& y) {
 
 void add_form_loss(Tape& t, double ssim_weight, double field_weight, const Var& raw, const Tensor& clean,
                    const Tensor& blank, const Tensor& mask) {
+  const Demands demand(t, "add_form_loss");
+  demand.image("the raw page", raw.value);
+  demand.image("the clean page", clean, raw.shape());
+  demand.image("the mask", mask, raw.shape());
+  if (blank) demand.image("the blank", blank, raw.shape());
   const Tensor maps = ssim_slopes(t, raw.shape());
   const FormLossInput in{
       {raw.shape(), raw.value.floats(), clean.floats(), maps.floats()}, blank.floats(), mask.floats()};

@@ -1,6 +1,7 @@
 #include "autograd/scaling_ops.h"
 
-#include "autograd/activation_ops.h"
+#include "autograd/channel_sums.h"
+#include "autograd/demands.h"
 #include "kernels/scaling/scaling.h"
 #include "kernels/sum_rows/sum_rows.h"
 
@@ -19,12 +20,18 @@ Tensor image_sums(Tape& t, float factor, const Tensor& x, const Tensor& times = 
 }  // namespace
 
 Var add_bias(Tape& t, const Var& x, Weight bias) {
+  const Demands demand(t, "add_bias");
+  demand.activation("x", x.value);
+  demand.weights("the bias", bias, x.shape().c);
   const Tensor y = t.make(x.shape());
   t.run(ScaleChannels{y.type, y.shape, x.value.dense(), nullptr, t.operand(bias), y.data, false});
   return t.result(y, [&t, bias, slot = x.gradient](const Tensor& dy) { add_biased_gradient(t, slot, bias, dy); });
 }
 
 Var simple_gate(Tape& t, const Var& x) {
+  const Demands demand(t, "simple_gate");
+  demand.activation("x", x.value);
+  demand.channels(x.shape(), 2 * kPack);
   const Tensor y = t.make(x.shape().with_channels(x.shape().c / 2));
   t.run(SimpleGate{y.type, y.shape, x.value.dense(), nullptr, y.data});
   return t.result(y, [&t, x](const Tensor& dy) {
@@ -35,6 +42,9 @@ Var simple_gate(Tape& t, const Var& x) {
 }
 
 Var channel_attention(Tape& t, const Var& x, const Affine& map) {
+  const Demands demand(t, "channel_attention");
+  demand.activation("x", x.value);
+  demand.weights("its matrix", map.matrix, x.shape().c * x.shape().c);
   const float share = 1.0F / static_cast<float>(x.shape().area());
   // Backward reaches the means last. What the product owes x waits until then, so that one pass writes both parts.
   struct Owed {

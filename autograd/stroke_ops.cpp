@@ -1,6 +1,7 @@
 #include "autograd/stroke_ops.h"
 
-#include "autograd/activation_ops.h"
+#include "autograd/channel_sums.h"
+#include "autograd/demands.h"
 #include "kernels/adapter/adapter.h"
 #include "kernels/deform/deform.h"
 #include "kernels/stroke_target/stroke_target.h"
@@ -9,6 +10,10 @@ namespace inkmend {
 
 Var deform_samples(Tape& t, const Var& x, const Var& offsets, Weight bias) {
   const Shape s = x.shape();
+  const Demands demand(t, "deform_samples");
+  demand.activation("x", x.value);
+  demand.activation("the tensor of offsets", offsets.value, s.with_channels(kOffsetChannels));
+  demand.weights("the bias", bias, kOffsetChannels);
   const auto pass = [=, &t](const Tensor& columns) {
     return DeformFwd{columns.type, s, x.value.dense(), offsets.value.dense(), t.values(bias), columns.dense()};
   };
@@ -24,8 +29,10 @@ Var deform_samples(Tape& t, const Var& x, const Var& offsets, Weight bias) {
 }
 
 Var pool_image(Tape& t, const Var& image, const Shape& like) {
+  const int factor = std::max(1, image.shape().w / like.w);
+  Demands(t, "pool_image").image("the image", image.value, {like.n, factor * like.h, factor * like.w, 1});
   const auto pass = [=](const Tensor& pooled) {
-    return PoolImage{pooled.type, pooled.shape, image.shape().w / like.w, image.value.floats(), pooled.dense()};
+    return PoolImage{pooled.type, pooled.shape, factor, image.value.floats(), pooled.dense()};
   };
   const Tensor pooled = t.make(like.with_channels(kPack));
   t.run(pass(pooled));
@@ -33,6 +40,10 @@ Var pool_image(Tape& t, const Var& image, const Shape& like) {
 }
 
 Var modulate(Tape& t, const Var& x, const Var& affine, Weight bias, float alpha) {
+  const Demands demand(t, "modulate");
+  demand.activation("x", x.value);
+  demand.activation("affine", affine.value, x.shape().with_channels(2 * x.shape().c));
+  demand.weights("the bias", bias, affine.shape().c);
   const auto apply = [=, &t](const Tensor& dy, const Tensor& daffine) {
     Tensor result = t.make(x.shape());
     t.run(Modulate{result.type, x.shape(), alpha, x.value.dense(), affine.value.dense(), t.values(bias), result.data,
@@ -48,7 +59,9 @@ Var modulate(Tape& t, const Var& x, const Var& affine, Weight bias, float alpha)
 
 Var head_gate(Tape& t, const Var& e, Weight weights, float alpha) {
   const Shape s = e.shape();
-  const int heads = weights.count / (kEmbeddingChannels + 1);
+  const Demands demand(t, "head_gate");
+  demand.activation("e", e.value, s.with_channels(kEmbeddingChannels));
+  const int heads = demand.matrix(weights, 1, kEmbeddingChannels + 1);
   const Tensor sums = channel_sums(t, e.value), means = t.floats(s.n, s.c), gate = t.floats(s.n, heads);
   const HeadGate forward{
       s, heads, alpha, sums.floats(), sums.shape.pixels() / s.n, t.values(weights), means.floats(), gate.floats()};
@@ -63,9 +76,10 @@ Var head_gate(Tape& t, const Var& e, Weight weights, float alpha) {
 
 Tensor stroke_target(Tape& t, const Tensor& clean, int images) {
   const Shape s{images, clean.shape.h, clean.shape.w, 1};
+  const int channels = Demands(t, "stroke_target").planes("the clean page", clean, images, s);
   const Tensor grey = t.make(s, DType::F32), ink = t.make(s, DType::F32);
   Tensor target = t.make(s, DType::F32);
-  t.run(StrokeTarget{s, clean.shape.n / images, clean.floats(), grey.floats(), ink.floats(), target.floats()});
+  t.run(StrokeTarget{s, channels, clean.floats(), grey.floats(), ink.floats(), target.floats()});
   return target;
 }
 

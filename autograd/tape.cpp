@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "autograd/demands.h"
 #include "kernels/core/error.h"
 #include "kernels/layout/layout.h"
 #include "kernels/sum_rows/sum_rows.h"
@@ -27,6 +28,7 @@ Tensor Tape::make(Shape shape, DType type) {
 }
 
 void* Tape::operand(Weight weight) const {
+  if (weight.count == 0) return nullptr;
   if (precision() == DType::F32) return buffers_.weights + weight.offset;
   return buffers_.rounded_weights + weight.offset;
 }
@@ -38,7 +40,8 @@ bool Tape::learns(Weight weight) const {
 float* Tape::gradient(Weight weight) {
   if (!learns(weight)) fail("an operation gives a frozen weight a gradient");
   const auto is_same = [&](Weight other) { return other.offset == weight.offset; };
-  if (std::any_of(written_.begin(), written_.end(), is_same)) fail("a weight is used twice in one step");
+  if (std::any_of(written_.begin(), written_.end(), is_same))
+    fail("a weight is used twice in one step; declare one for each use");
   written_.push_back(weight);
   return buffers_.gradients + weight.offset;
 }
@@ -84,6 +87,11 @@ void Tape::add_gradient(const std::shared_ptr<Tensor>& slot, const Tensor& gradi
     *slot = gradient;
     return;
   }
+  const Demands demand(*this, "add_gradient");
+  demand.channels(gradient.shape, kPack);
+  demand.that(slot->shape == gradient.shape && slot->type == gradient.type,
+              "a value's gradients are {} in {} and {} in {}", to_string(slot->shape), name_of(slot->type),
+              to_string(gradient.shape), name_of(gradient.type));
   // Either may be shared with another slot, or be read on the side lane, so neither is overwritten.
   const Tensor sum = make(gradient.shape, gradient.type);
   run(AddChannels{sum.type, sum.shape.pixels(), sum.shape.c, slot->strided(), gradient.strided(), sum.strided()});
@@ -91,6 +99,8 @@ void Tape::add_gradient(const std::shared_ptr<Tensor>& slot, const Tensor& gradi
 }
 
 ImageGradient Tape::image_gradient(const Var& image) {
+  if (!image.gradient)
+    fail("a loss, a fusion or a pooling gets an input where it needs an image that the network made");
   const bool add = static_cast<bool>(*image.gradient);
   if (!add) *image.gradient = make(image.shape(), DType::F32);
   return {image.gradient->floats(), add};
@@ -122,6 +132,11 @@ const Tensor& Tape::loss() {
   recorder_.await_sums();
   for (int i = 0; i < count; ++i) add_term(terms[i], {rows.floats() + 2 * i, 1});
   return loss_;
+}
+
+const float* Tape::required_loss() {
+  if (!loss()) fail("the model adds no term to its loss, or only terms of weight 0");
+  return loss_.floats();
 }
 
 void Tape::unwind(std::span<const Bucket> buckets) {

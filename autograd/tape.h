@@ -31,7 +31,8 @@ class Tape {
   Tensor make(Shape shape) { return make(shape, precision()); }
   Tensor floats(int rows, int columns = 1) { return make({1, 1, rows, columns}, DType::F32); }
 
-  const float* values(Weight weight) const { return buffers_.weights + weight.offset; }
+  // Both are null for a weight that is absent.
+  const float* values(Weight weight) const { return weight.count > 0 ? buffers_.weights + weight.offset : nullptr; }
   // In the type of the activations.
   void* operand(Weight weight) const;
   // Gives no gradient to the weights in `run`. An operation that cannot leave one out throws.
@@ -61,6 +62,8 @@ class Tape {
   Tensor add_loss(const Tensor& partials, double weight);
   // On several ranks, this records the one exchange that serves all terms so far.
   const Tensor& loss();
+  // Its address. Throws if there is no term.
+  const float* required_loss();
 
   // Each of the `buckets` is summed over the ranks as soon as it is complete.
   void backward(std::span<const Bucket> buckets = {});

@@ -1,9 +1,13 @@
 #pragma once
 #include <memory>
+#include <string>
 
 #include "kernels/core/recorder.h"
 
 namespace inkmend {
+
+// "8x256x256x32"
+std::string to_string(const Shape& shape);
 
 // A view of planned memory, which it keeps alive, or of memory that outlives the program.
 struct Tensor {

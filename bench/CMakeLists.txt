@@ -1,5 +1,6 @@
 # What the emulator in tests/ compiles again.
-set(rig_sources case_shapes.cpp cases.cpp check.cpp results.cpp rig.cpp ladders/rung.cpp)
+file(GLOB case_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cases/*.cpp)
+set(rig_sources ${case_sources} cases.cpp check.cpp results.cpp rig.cpp ladders/rung.cpp)
 list(TRANSFORM rig_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(INKMEND_RIG_SOURCES ${rig_sources} PARENT_SCOPE)
 
@@ -26,6 +27,8 @@ if(INKMEND_CUDA)
   target_sources(inkmend_bench PRIVATE ladders/rung_files.cu probes.cu profile_cuda.cpp)
   target_link_libraries(inkmend_bench PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()
+set_source_files_properties(timer.cpp PROPERTIES  # for the quantile, which is only a header
+  INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/include/experiments)
 set_source_files_properties(probes_cpu.cpp PROPERTIES
   COMPILE_OPTIONS "$<TARGET_PROPERTY:inkmend_simd,INTERFACE_COMPILE_OPTIONS>")
 
@@ -38,9 +41,9 @@ target_include_directories(engine_bench SYSTEM PRIVATE ${CLI11_INCLUDE_DIR})
 target_link_libraries(engine_bench PRIVATE inkmend_bench inkmend_warnings)
 
 # Nothing in these is hot, and they compile twice as fast this way.
-set_source_files_properties(benchmark.cpp case_shapes.cpp comparison.cpp engine_bench.cpp kernels.cpp ladders/rung.cpp
-  cost_table.cpp
-  pages.cpp peaks.cpp results_json.cpp roofline.cpp scaling.cpp steps.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(benchmark.cpp cases.cpp comparison.cpp cost_table.cpp engine_bench.cpp kernels.cpp
+  ladders/rung.cpp pages.cpp peaks.cpp results_json.cpp roofline.cpp scaling.cpp steps.cpp table.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
 
 if(INKMEND_TESTS)
   add_executable(align_bench align_bench.cpp)

@@ -1,4 +1,5 @@
 // The case table: every operation, at the models' shapes and at awkward ones. Tests and timings both read it.
+// Its rows are in bench/cases/.
 #pragma once
 #include "autograd/attention_ops.h"
 #include "bench/rig.h"
@@ -44,9 +45,6 @@ std::vector<CaseRow> case_table(const Headline& code = shipped_code());
 
 // Every row at each of its small shapes.
 std::vector<OpCase> all_cases();
-
-// "8x256x256x32"
-std::string to_string(const Shape& shape);
 
 }  // namespace rigging
 }  // namespace inkmend

@@ -1,19 +1,10 @@
 #include "bench/results.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "kernels/conv/conv.h"
-#include "kernels/core/quantile.h"
 #include "kernels/core/recorder.h"
 #include "kernels/gemm/gemm.h"
 
 namespace inkmend::bench {
-
-Timing Timing::of(std::vector<double> samples) {
-  const auto quantile = [&](double share) { return interpolated_quantile(samples, share); };
-  return {quantile(0), quantile(0.25), quantile(0.5), quantile(0.75), quantile(1), static_cast<int>(samples.size())};
-}
 
 void Work::add(const Launch& launch) {
   ++operations;

@@ -43,10 +43,10 @@ Timing time_together(Device& device, const std::function<void()>& work, double s
 // The first step of the shallow model on small patches, beside one rank's on the same batch.
 Check check_shared_step(Device& device, const StepWork& work) {
   const StepWork small{shallow(work.spec), device.group().size(), std::max(32, signature_of(work.spec).side_multiple)};
-  const StepRecord actual = Training(device, in_last_stage(small)).first;
+  const StepRecord actual = Training(device, small).first;
   if (!device.group().leads()) return {};  // a device without a group is the leader's GPU
   Device alone(device.kind(), device.precision());
-  const double error = step_error(actual, Training(alone, in_last_stage(small)).first);
+  const double error = step_error(actual, Training(alone, small).first);
   return require({"one rank", error, device.precision() == DType::F32 ? 1e-4 : 5e-2},
                  "the loss or the gradient's norm");
 }
@@ -56,7 +56,7 @@ std::vector<Row> time_step(Device& device, const NamedStep& step, double seconds
   const int ranks = device.group().size();
   const std::string name = fmt::format("{}/ranks={}", step.name, ranks);
   const Check check = ranks > 1 ? check_shared_step(device, step.work) : check_step(device, step.work);
-  StepWork work = in_last_stage(step.work);
+  StepWork work = step.work;
   work.batch *= ranks;
   const Lockstep watched(device.group());
   Training training(device, work);

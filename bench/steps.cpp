@@ -14,7 +14,7 @@ constexpr int kProfilePasses = 5;
 std::vector<Row> time_step(const std::string& name, Device& device, const StepWork& work, const Options& options,
                            const Timer& timer) {
   const Check check = check_step(device, work);
-  Training training(device, in_last_stage(work));
+  Training training(device, work);
   if (device.kind() == DeviceKind::Cuda) training.trainer.advance(1);  // captures the graph
   const Program& step = training.trainer.program();
   const Timing timing = timer.queued([&] { step.run(); }, options.seconds.value_or(kSeconds));
@@ -42,13 +42,9 @@ Training::Training(Device& device, const StepWork& work)
                .patch = work.patch,
                .rates = std::vector(kMostRuns, 2e-4F),
                .adamw = {.clip_norm = 1},
-               .recompute = work.recompute}),
+               .recompute = work.recompute,
+               .skip_first_stage = true}),
       first(trainer.advance(1)[0]) {}
-
-StepWork in_last_stage(StepWork work) {
-  work.spec = inkmend::in_last_stage(work.spec);
-  return work;
-}
 
 double step_error(const StepRecord& actual, const StepRecord& expected) {
   return std::max(relative_error({actual.loss}, {expected.loss}),
@@ -71,7 +67,7 @@ ModelSpec shallow(ModelSpec spec) {
 
 Check check_step(Device& device, const StepWork& work) {
   const int patch = std::max(32, signature_of(work.spec).side_multiple);
-  const StepWork small = in_last_stage({shallow(work.spec), 2, patch, work.recompute});
+  const StepWork small{shallow(work.spec), 2, patch, work.recompute};
   Device cpu(DeviceKind::Cpu, DType::F32);
   const StepRecord expected = Training(cpu, small).first;
   const StepRecord actual = Training(device, small).first;

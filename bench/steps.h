@@ -18,9 +18,7 @@ struct StepWork {
   std::optional<bool> recompute{};
 };
 
-StepWork in_last_stage(StepWork work);
-
-// A model in training, whose first step has been run.
+// A model in the last stage of its training, whose first step has been run.
 struct Training {
   Model model;
   PagePool pages;

@@ -8,6 +8,7 @@
 
 #include "bench/probes.h"
 #include "bench/rig.h"
+#include "experiments/statistics/quantile.h"
 
 namespace inkmend::bench {
 namespace {
@@ -29,6 +30,11 @@ double waiting_ms() {
 }
 
 }  // namespace
+
+Timing Timing::of(std::vector<double> samples) {
+  const auto quantile = [&](double share) { return interpolated_quantile(samples, share); };
+  return {quantile(0), quantile(0.25), quantile(0.5), quantile(0.75), quantile(1), static_cast<int>(samples.size())};
+}
 
 std::vector<Launch> on_one_lane(std::vector<Launch> launches) {
   for (Launch& launch : launches) launch.lane = Lane::Main, launch.after = -1;

@@ -6,8 +6,8 @@
 #include "data/pages/page_folder.h"
 #include "experiments/process/progress.h"
 #include "experiments/restoration/restorer.h"
+#include "experiments/statistics/quantile.h"
 #include "kernels/core/error.h"
-#include "kernels/core/quantile.h"
 #include "nn/workload.h"
 
 namespace inkmend {
@@ -100,10 +100,11 @@ void time_training(const Config& config, Device& device, double seconds, Pace& p
   const int64_t parameters = size_of(config).parameters;
   if (parameters == 0) return;
   require_room(device, parameters, 5);
-  Model model(device, in_last_stage(config.model), config.trainer.seed);
+  Model model(device, config.model, config.trainer.seed);
   const PagePool pages = noise_pages(device, model.signature(), config.trainer.patch);
   TrainSettings settings = config.trainer;
   settings.rates.assign(kMostRuns + 2, 0);  // the work is the same, and the weights cannot diverge on noise
+  settings.skip_first_stage = true;
   Trainer trainer(model, pages, settings);
   pace.step_seconds = median_seconds(device, seconds, [&] { trainer.advance(1); });
   pace.peak_bytes = training_bytes(model, trainer);

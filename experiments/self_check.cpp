@@ -3,6 +3,7 @@
 #include "experiments/datasets/dataset.h"
 #include "experiments/restoration/restorer.h"
 #include "experiments/training/pooling.h"
+#include "nn/validator.h"
 
 namespace inkmend {
 

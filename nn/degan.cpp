@@ -1,6 +1,7 @@
 // DE-GAN: a U-shaped generator, trained against a discriminator that judges its pages patch by patch beside the scan.
 #include "autograd/activation_ops.h"
 #include "autograd/image_ops.h"
+#include "autograd/layout_ops.h"
 #include "autograd/linear_ops.h"
 #include "autograd/loss_ops.h"
 #include "autograd/norm_ops.h"

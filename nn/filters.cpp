@@ -6,18 +6,18 @@
 namespace inkmend {
 namespace {
 
-class Filter : public Network {
+class WithoutNetwork : public Network {
  public:
-  Filter(const Scope& /*scope*/, const Settings& /*settings*/) {}
+  WithoutNetwork(const Scope& /*scope*/, const Settings& /*settings*/) {}
 
   Signature signature() const override { return {.trained = false}; }
   Var restore(Tape& /*t*/, const Batch& /*batch*/) const override { fail("this model has no network to run"); }
   void add_loss(Tape& /*t*/, const Batch& /*batch*/) const override { fail("this model has no network to train"); }
 };
 
-class ClassicPipeline final : public Filter {
+class ClassicPipeline final : public WithoutNetwork {
  public:
-  ClassicPipeline(const Scope& scope, const Settings& settings) : Filter(scope, settings) {
+  ClassicPipeline(const Scope& scope, const Settings& settings) : WithoutNetwork(scope, settings) {
     settings.whole("denoise", 0, 255);
     settings.whole("widest_stroke", 2, 1000);
     settings.whole("white", 51, 100);
@@ -29,7 +29,7 @@ class ClassicPipeline final : public Filter {
 
 std::vector<ModelKind> filters_models() {
   const ModelSpec crp{"crp", {{"denoise", 30}, {"widest_stroke", 30}, {"white", 90}, {"sharpen", 0.5}}};
-  return {{{"noisy", {}}, construct<Filter>}, {crp, construct<ClassicPipeline>}};
+  return {{{"noisy", {}}, construct<WithoutNetwork>}, {crp, construct<ClassicPipeline>}};
 }
 
 }  // namespace inkmend

@@ -3,6 +3,7 @@
 
 #include "autograd/attention_ops.h"
 #include "autograd/image_ops.h"
+#include "autograd/layout_ops.h"
 #include "autograd/loss_ops.h"
 #include "autograd/norm_ops.h"
 #include "autograd/scaling_ops.h"

@@ -33,7 +33,7 @@ class Settings {
  public:
   explicit Settings(const ModelSpec& spec) : spec_(spec) {}
 
-  bool flag(const std::string& key) const { return std::get<bool>(spec_.settings.at(key)); }
+  bool flag(const std::string& key) const;
   int whole(const std::string& key, int least, int most, int multiple = 1) const;
   std::vector<int> list(const std::string& key, int length, int least, int most) const;
   int length(const std::string& key, int least, int most) const;  // of a list

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "kernels/core/error.h"
 #include "kernels/core/random.h"
@@ -16,10 +17,6 @@ namespace inkmend {
 namespace {
 
 constexpr int64_t kMaxParameters = 1'000'000'000;
-
-int64_t product(const std::vector<int64_t>& shape) {
-  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies());
-}
 
 // Calls visit(position in the flat buffer) for each value of the file's tensor, in order.
 template <class Visit>
@@ -34,9 +31,11 @@ void walk(std::span<const Axis> axes, int64_t offset, const Visit& visit) {
 
 Initial Initial::for_fan_in(int64_t fan_in) { return {0, 1 / std::sqrt(static_cast<float>(fan_in))}; }
 
+int64_t NamedView::count() const { return std::accumulate(shape.begin(), shape.end(), int64_t{1}, std::multiplies()); }
+
 int64_t ParameterLayout::count() const {
   int64_t sum = 0;
-  for (const NamedView& view : views) sum += view.offset < size - adversary.count ? product(view.shape) : 0;
+  for (const NamedView& view : views) sum += view.offset < size - adversary.count ? view.count() : 0;
   return sum;
 }
 
@@ -44,21 +43,32 @@ NamedTensors ParameterLayout::initial_values(uint64_t seed) const {
   NamedTensors tensors;
   for (const NamedView& view : views) {
     const uint64_t key = std::accumulate(view.name.begin(), view.name.end(), mix(0, seed), mix);
-    std::vector<float> values(product(view.shape));
+    std::vector<float> values(view.count());
     for (size_t i = 0; i < values.size(); ++i) {
       values[i] = view.initial.centre + view.initial.spread * random_signed(mix(key, i));
     }
+    if (tensors.contains(view.name))
+      fail("two tensors are named \"{}\"; give each layer a scope of its own", view.name);
     tensors[view.name] = {view.shape, std::move(values)};
   }
   return tensors;
 }
 
-NamedTensors ParameterLayout::unflatten(const std::vector<float>& flat) const {
+NamedTensors ParameterLayout::unflatten(std::vector<float> flat) const {
   NamedTensors tensors;
   for (const NamedView& view : views) {
-    HostTensor& tensor = tensors[view.name] = {view.shape, std::vector<float>(product(view.shape))};
+    HostTensor& tensor = tensors[view.name] = {view.shape, std::vector<float>(view.count())};
     float* next = tensor.values.data();
-    walk(view.axes, view.offset, [&](int64_t position) { *next++ = flat[position]; });
+    walk(view.axes, view.offset, [&](int64_t position) { *next++ = std::exchange(flat[position], 0); });
+  }
+  const auto trained = std::find_if(flat.begin(), flat.end(), [](float padding) { return std::abs(padding) > 0; });
+  if (trained != flat.end()) {
+    const auto starts_before = [&](const NamedView& view) { return view.offset <= trained - flat.begin(); };
+    const auto last = std::find_if(views.rbegin(), views.rend(), starts_before);
+    fail(
+        "values in or after \"{}\" have been trained but have no name; declare each layer for all the channels that it "
+        "gets",
+        last == views.rend() ? "" : last->name);
   }
   return tensors;
 }
@@ -69,7 +79,7 @@ std::vector<float> ParameterLayout::flatten(const NamedTensors& tensors) const {
     const auto found = tensors.find(view.name);
     if (found == tensors.end()) fail("the weights lack the tensor \"{}\"", view.name);
     const HostTensor& tensor = found->second;
-    if (tensor.shape != view.shape || std::ssize(tensor.values) != product(view.shape)) {
+    if (tensor.shape != view.shape || std::ssize(tensor.values) != view.count()) {
       fail("the tensor \"{}\" is [{}], but the model needs [{}]", view.name, fmt::join(tensor.shape, ", "),
            fmt::join(view.shape, ", "));
     }
@@ -88,6 +98,7 @@ std::vector<float> ParameterLayout::flatten(const NamedTensors& tensors) const {
 }
 
 Weight Scope::reserve(int64_t count) const {
+  if (count < 1) fail("{} has no weights; its channels and size must be at least 1", path());
   if (layout_.size + count > kMaxParameters) fail("the model passes the limit of 10^9 parameters; lower model.width");
   const Weight weight{static_cast<int>(layout_.size), pad_to_pack(static_cast<int>(count))};
   layout_.size += weight.count;
@@ -100,8 +111,14 @@ Weight Scope::adversary_from(Weight first) const {
 
 void Scope::name(const std::string& name, std::vector<int64_t> shape, int64_t offset, Initial initial,
                  std::vector<Axis> axes) const {
-  if (axes.empty()) axes = {{product(shape), 1}};
-  layout_.views.push_back({prefix_ + name, std::move(shape), offset, std::move(axes), initial});
+  NamedView view{prefix_ + name, std::move(shape), offset, std::move(axes), initial};
+  if (view.axes.empty()) view.axes = {{view.count(), 1}};
+  int64_t count = 1, last = offset;
+  for (const Axis& axis : view.axes) count *= axis.extent, last += (axis.extent - 1) * axis.stride;
+  if (count != view.count() || offset < 0 || last >= layout_.size) {
+    fail("the tensor \"{}\" does not fit its axes, or what has been reserved", view.name);
+  }
+  layout_.views.push_back(std::move(view));
 }
 
 Parameters::Parameters(Device& device, ParameterLayout layout)

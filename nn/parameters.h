@@ -28,6 +28,8 @@ struct NamedView {
   int64_t offset;
   std::vector<Axis> axes;
   Initial initial;
+
+  int64_t count() const;
 };
 
 // Floats that no view covers are padding. They start at zero, get no gradient, and so stay zero.
@@ -39,7 +41,8 @@ struct ParameterLayout {
   // Without the adversary's.
   int64_t count() const;
   NamedTensors initial_values(uint64_t seed) const;
-  NamedTensors unflatten(const std::vector<float>& flat) const;
+  // Throws if padding has been trained, since the tensors would lack that.
+  NamedTensors unflatten(std::vector<float> flat) const;
   // Throws unless `tensors` are exactly the named ones, and finite.
   std::vector<float> flatten(const NamedTensors& tensors) const;
 };

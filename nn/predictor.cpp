@@ -1,5 +1,6 @@
 #include "nn/predictor.h"
 
+#include "autograd/demands.h"
 #include "kernels/core/error.h"
 #include "kernels/core/program.h"
 #include "nn/network.h"
@@ -14,6 +15,9 @@ struct Predictor::Parts {
 
 Predictor::Predictor(Model& model, TileBatch batch) : parts_(new Parts{model.device()}) {
   const Signature signature = model.signature();
+  if (batch.count < 1 || batch.height < 1 || batch.width < 1) {
+    fail("{} tiles of {}x{} hold no pixel", batch.count, batch.width, batch.height);
+  }
   if (batch.height % signature.side_multiple != 0 || batch.width % signature.side_multiple != 0) {
     fail("a tile of {}x{} is no multiple of {}", batch.width, batch.height, signature.side_multiple);
   }
@@ -21,6 +25,9 @@ Predictor::Predictor(Model& model, TileBatch batch) : parts_(new Parts{model.dev
     Tape t(recorder, model.parameters().buffers());
     const Tensor degraded = t.make({batch.count * signature.input_planes(), batch.height, batch.width, 1}, DType::F32);
     const Tensor restored = model.network().restore(t, {.images = batch.count, .degraded = degraded}).value;
+    t.layer("");
+    Demands(t, "restore")
+        .image("its result", restored, {batch.count * signature.output_channels, batch.height, batch.width, 1});
     parts_->degraded = Tensor::over(degraded.data, degraded.shape);
     parts_->restored = Tensor::over(restored.data, restored.shape);
   };

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "autograd/image_ops.h"
+#include "autograd/layout_ops.h"
 #include "autograd/linear_ops.h"
 #include "autograd/loss_ops.h"
 #include "autograd/stroke_ops.h"

@@ -8,6 +8,8 @@ namespace inkmend {
 void require_equal_shares(int batch, int ranks);
 
 struct Sampler {
+  static constexpr const char* kRemedy = "lower train.batch or train.patch";  // if the memory is not there
+
   const PagePool& pages;
   int batch;  // of all ranks together
   int patch;

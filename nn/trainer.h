@@ -26,6 +26,7 @@ struct TrainSettings {
   std::optional<bool> recompute{};
   double ink_share = 0;             // of the patches, that are cut where there is ink
   int64_t bucket_bytes = 16 << 20;  // of gradients, that the ranks sum at once
+  bool skip_first_stage = false;    // for timing, since the last stage does more
 };
 
 // From `peak` towards zero after the last step. Over the first `warmup` share of the steps, the rate rises to that
@@ -58,20 +59,6 @@ class Trainer {
 
   bool recomputes() const;
   const Program& program() const;
-
- private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
-};
-
-// The mean loss over the same crops at every call: `batches` batches, drawn from `seed`, that visit the pages in turn.
-class Validator {
- public:
-  Validator(Model& model, const PagePool& pages, int batch, int patch, int batches, uint64_t seed,
-            double ink_share = 0);
-  ~Validator();
-
-  double loss();
 
  private:
   struct Parts;

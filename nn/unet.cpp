@@ -1,6 +1,7 @@
 #include "nn/unet.h"
 
 #include "autograd/image_ops.h"
+#include "autograd/layout_ops.h"
 #include "autograd/linear_ops.h"
 #include "autograd/loss_ops.h"
 #include "kernels/core/error.h"
@@ -56,9 +57,7 @@ Var UNet::operator()(Tape& t, Var x) const {
     x = decoder_[i](t, std::move(x)).full;
   }
   t.layer(head_name_);
-  Var page = sigmoid_head(t, x, head_);
-  t.layer("loss");
-  return page;
+  return sigmoid_head(t, x, head_);
 }
 
 namespace {
@@ -76,7 +75,11 @@ class PlainUNet : public Network {
             .sees_blank = inputs_ == 2};
   }
   Var restore(Tape& t, const Batch& batch) const override { return raw(t, batch); }
-  void add_loss(Tape& t, const Batch& batch) const override { add_l1_loss(t, 1, raw(t, batch), batch.clean); }
+  void add_loss(Tape& t, const Batch& batch) const override {
+    const Var page = raw(t, batch);
+    t.layer("loss");
+    add_l1_loss(t, 1, page, batch.clean);
+  }
 
  protected:
   Var raw(Tape& t, const Batch& batch) const {
@@ -116,6 +119,7 @@ class Hybrid final : public PlainUNet {
   }
   void add_loss(Tape& t, const Batch& batch) const override {
     const Var page = raw(t, batch);
+    t.layer("loss");
     if (!whole_page_) {
       return add_form_loss(t, ssim_weight_, content_weight_, page, batch.clean, fusion_ ? batch.blank : Tensor{},
                            batch.mask);

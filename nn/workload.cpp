@@ -1,7 +1,6 @@
 #include "nn/workload.h"
 
 #include <array>
-#include <numeric>
 
 #include "kernels/attention/attention.h"
 #include "kernels/conv/conv.h"
@@ -27,7 +26,7 @@ struct Weights {
     int64_t sum = 0;
     for (const NamedView& view : layout.views) {
       if (view.shape.size() == 1 || view.offset < first || view.offset >= first + count) continue;
-      sum += std::accumulate(view.shape.begin(), view.shape.end(), int64_t{1}, std::multiplies());
+      sum += view.count();
     }
     return sum;
   }
@@ -82,11 +81,6 @@ Arithmetic count_arithmetic(const ModelSpec& spec, int side) {
     if (const auto* op = op_of<AttentionFwd>(launches[i])) flops += unfolding(launches, i, op->state.heads);
   }
   return {layout.count(), flops};
-}
-
-ModelSpec in_last_stage(ModelSpec spec) {
-  if (default_spec(spec.name).settings.contains("first_stage")) spec.settings["first_stage"] = 0.0;
-  return spec;
 }
 
 PagePool noise_pages(Device& device, const Signature& signature, int patch) {

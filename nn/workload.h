@@ -19,9 +19,6 @@ struct Arithmetic {
 // attention. The launches do a little more on padded channels, and a little less by folding attention's products.
 Arithmetic count_arithmetic(const ModelSpec& spec, int side);
 
-// A model of two stages is timed in its second, which does more.
-ModelSpec in_last_stage(ModelSpec spec);
-
 // Pages of noise for a model, since zeros run faster than real data does.
 PagePool noise_pages(Device& device, const Signature& signature, int patch);
 

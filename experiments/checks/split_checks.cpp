@@ -5,7 +5,7 @@
 
 #include "data/parallel.h"
 #include "experiments/statistics/intervals.h"
-#include "kernels/core/quantile.h"
+#include "experiments/statistics/quantile.h"
 
 namespace inkmend {
 namespace {

@@ -5,6 +5,7 @@
 #include "data/pairs.h"
 #include "experiments/training/checkpoint.h"
 #include "experiments/training/metrics_log.h"
+#include "nn/validator.h"
 
 namespace inkmend {
 

@@ -18,7 +18,8 @@ function(inkmend_device_test name kind library)
 endfunction()
 
 inkmend_device_test(engine Cpu inkmend_device_tests
-  bench_test.cpp cost_test.cpp gradient_test.cpp memory_test.cpp model_test.cpp switches_test.cpp)
+  bench_test.cpp cost_test.cpp gradient_test.cpp memory_test.cpp misuse_test.cpp model_test.cpp own_model_test.cpp
+  switches_test.cpp)
 inkmend_device_test(gpu Cuda inkmend_device_tests)
 
 if(INKMEND_CUDA)

@@ -73,7 +73,7 @@ TEST_CASE("the case table times every operation of the models' steps at a model'
     std::set<std::string> missing;
     for (const Launch& launch : step_launches(cpu, model)) missing.insert(launch.name);
     for (const std::string& name : timed) missing.erase(name);
-    CHECK_MESSAGE(missing.empty(), "add to bench/cases.cpp a row with ", *missing.begin());
+    CHECK_MESSAGE(missing.empty(), "add to bench/cases/ a row with ", *missing.begin());
   }
 }
 

@@ -84,4 +84,19 @@ TEST_CASE("every combination of switches learns, and reaches all its parameters"
   }
 }
 
+TEST_CASE("a trainer that skips the first stage takes the steps of a model without one") {
+  Device cpu(DeviceKind::Cpu, DType::F32);
+  TestPages pixels;
+  const PagePool pages(cpu, pixels.forms(1, 8, 8));
+  const auto trained = [&](double first_stage, bool skip) {
+    ModelSpec spec = tiny_docrestormer();
+    spec.settings["first_stage"] = first_stage;
+    Model model(cpu, spec, 1);
+    Trainer(model, pages, {.batch = 1, .patch = 8, .rates = {1e-2F}, .skip_first_stage = skip}).advance(1);
+    return model.weights();
+  };
+  CHECK((trained(1, true) == trained(0, false)));
+  CHECK((trained(1, true) != trained(1, false)));
+}
+
 }  // namespace inkmend

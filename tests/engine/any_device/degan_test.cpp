@@ -3,6 +3,7 @@
 #include "autograd/loss_ops.h"
 #include "bench/rig.h"
 #include "nn/predictor.h"
+#include "nn/validator.h"
 #include "tests/engine/support/golden.h"
 #include "tests/engine/support/pages.h"
 #include "tests/engine/support/under_test.h"

@@ -3,6 +3,7 @@
 #include "bench/compare.h"
 #include "kernels/core/program.h"
 #include "nn/sampler.h"
+#include "nn/validator.h"
 #include "tests/engine/support/pages.h"
 #include "tests/engine/support/test_ranks.h"
 

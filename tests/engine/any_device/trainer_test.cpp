@@ -2,6 +2,7 @@
 
 #include "bench/rig.h"
 #include "nn/predictor.h"
+#include "nn/validator.h"
 #include "tests/engine/support/pages.h"
 #include "tests/engine/support/under_test.h"
 
