@@ -55,8 +55,8 @@ void check_attention(const Tape& t, const Var& qkv, const AttentionWeights& weig
   const Stencil stencil = weights.filter.stencil;
   demand.activation("the residual", residual.value);
   demand.activation("qkv", qkv.value, s.with_channels(3 * s.c));
-  demand.that(weights.heads > 0, "it needs a head");
-  demand.channels(s, weights.heads * kPack);
+  demand.that(weights.heads > 0 && s.c % (weights.heads * kPack) == 0,
+              "{} heads cut {} channels, but each needs a multiple of {}", weights.heads, s.c, kPack);
   demand.that(stencil == Stencil::Square || stencil == Stencil::Cross, "its stencil must be the square or the cross");
   demand.weights("the filter", weights.filter.weights, weight_rows(stencil) * 3 * s.c);
   demand.weights("the temperature", weights.temperature, weights.heads);

@@ -86,6 +86,8 @@ TEST_CASE("operations refuse what their kernels cannot do") {
   CHECK_REFUSED(pixel_unshuffle(t, rig.activation({1, 3, 2, 8}), 32), "cannot shrink 2x3 pixels");
   CHECK_REFUSED(group_norm_relu(t, rig.activation({1, 2, 3, 8}), rig.weight(16), true), "cannot shrink 3x2 pixels");
   CHECK_REFUSED(rig.output(group_norm_relu(t, x, rig.weight(32), true).pooled), "its full one is not");
+  CHECK_REFUSED(transposed_attention(t, rig.activation({2, 4, 6, 48}), {4, {}, {}, {}}, {}, x),
+                "4 heads cut 16 channels");
   CHECK_REFUSED(gated_filter(t, x, {Stencil::Cross, rig.weight(160)}), "the cross has no gate");
   CHECK_REFUSED(add_l1_loss(t, 1, input(image.value), image.value), "gets an input");
 }

@@ -39,17 +39,17 @@ struct Pages {
 
   explicit Pages(const std::shared_ptr<Group>& group) : device(kind_under_test(), DType::F32, group) {}
 
-  Floats cut(Tensor Batch::*role, int64_t step, bool in_turn = false) {
+  Floats cut(Tensor Batch::*role, int64_t step, bool in_turn = false, int batch = kBatch) {
     const Buffer counter = device.upload(std::vector{step});
     const void* patches = nullptr;
     const auto record = [&](Recorder& recorder) {
       Tape t(recorder, {});
-      const Sampler sampler{pool, kBatch, kPatch, kSeed, in_turn};
+      const Sampler sampler{pool, batch, kPatch, kSeed, in_turn};
       patches = (sampler(t, reinterpret_cast<int64_t*>(counter.get())).*role).data;
     };
     const Program program(device, record, "", Allocation::Separate);
     program.run();
-    return device.download<float>(patches, kBatch / device.group().size() * kPatch * kPatch);
+    return device.download<float>(patches, batch / device.group().size() * kPatch * kPatch);
   }
 };
 
@@ -98,17 +98,19 @@ void check_against_one_rank(const std::shared_ptr<Group>& group, const ModelSpec
 
 RANKS_TEST("ranks draw different patches that together are those of one rank") {
   on_ranks({2, 3}, [](const std::shared_ptr<Group>& group) {
+    const int batch = 4 * group->size();
     Pages shared(group);
     std::optional<Pages> alone;  // on the first GPU, which may admit only one process
     if (group->leads()) alone.emplace(nullptr);
     for (const bool in_turn : {false, true}) {
       for (const int step : {0, 1}) {
-        const std::vector<std::string> all = group->gather(bytes_of(shared.cut(&Batch::degraded, step, in_turn)));
+        const std::vector<std::string> all =
+            group->gather(bytes_of(shared.cut(&Batch::degraded, step, in_turn, batch)));
         if (!group->leads()) continue;
         const std::string together = std::accumulate(all.begin(), all.end(), std::string());
         CHECK((all[0] != all[1]));
-        CHECK((together == bytes_of(alone->cut(&Batch::degraded, step, in_turn))));
-        CHECK((together != bytes_of(alone->cut(&Batch::degraded, step + 1, in_turn))));
+        CHECK((together == bytes_of(alone->cut(&Batch::degraded, step, in_turn, batch))));
+        CHECK((together != bytes_of(alone->cut(&Batch::degraded, step + 1, in_turn, batch))));
       }
     }
   });

@@ -82,6 +82,14 @@ DEVICE_TEST("models", "DocRestormer has the same bits resumed and recomputed, an
   CHECK(same_bits(resumed.trainer.state(), whole.trainer.state()));
 }
 
+DEVICE_TEST("models", "two runs of 10 steps with a deformable layer have the same bits") {
+  const ModelSpec spec{"restormer",
+                       {{"width", 8}, {"blocks", std::vector<int64_t>(4, 0)}, {"refinement", 0}, {"dcle", true}}};
+  Training one(Floats(10, 1e-2F), kind_under_test(), {}, spec), other(Floats(10, 1e-2F), kind_under_test(), {}, spec);
+  CHECK(one.losses(10) == other.losses(10));
+  CHECK(same_bits(one.trainer.state(), other.trainer.state()));
+}
+
 DEVICE_TEST("models", "DE-GAN has the same bits resumed, and trains both of its networks") {
   const Floats rates(6, 3e-3F);
   Training whole(rates, kind_under_test(), {}, tiny_degan()), resumed(rates, kind_under_test(), {}, tiny_degan());

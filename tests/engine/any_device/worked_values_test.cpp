@@ -74,6 +74,14 @@ DEVICE_TEST("kernels", "masked L1 follows its rule, and an empty mask gives zero
   CHECK(l1(MaskRule::AsWeights, {0.25F, 0.5F, 0}).loss == 0.5F);  // Σ m is under 1
   CHECK(l1(MaskRule::AsWeights, {0, 0, 0}).loss == 0);
   CHECK(l1(MaskRule::AsWeights, {0, 0, 0}).gradients[0] == Floats{0, 0, 0});
+  const Computed in_whole_packs = run_in_float32([](Rig& rig, Tape& t) {
+    const Shape s{1, 8, 8, 1};
+    const Var a = rig.image(s);
+    const Tensor b = rig.constant(s);
+    add_l1_loss(t, 1, a, b, rig.constant(s, Floats(64, 0)));
+  });
+  CHECK(in_whole_packs.loss == 0);
+  CHECK(in_whole_packs.gradients[0] == Floats(64, 0));
 }
 
 DEVICE_TEST("kernels", "SSIM of flat images") {
@@ -118,9 +126,9 @@ DEVICE_TEST("kernels", "deformable sampling takes (dy, dx), is zero outside, and
   struct Sample {
     float value, ddy, ddx;
   };
-  // The centre tap of one pixel of the image 1 … 9.
-  const auto sample = [](int pixel, float dy, float dx) {
-    const int offset = pixel * kOffsetChannels + 2 * 4, column = (pixel * kDeformTaps + 4) * kPack;
+  // One tap, by default the centre, of one pixel of the image 1 … 9.
+  const auto sample = [](int pixel, float dy, float dx, int tap = 4) {
+    const int offset = pixel * kOffsetChannels + 2 * tap, column = (pixel * kDeformTaps + tap) * kPack;
     Floats offsets(9 * kOffsetChannels), seed(9 * kDeformTaps * kPack);
     offsets[offset] = dy, offsets[offset + 1] = dx, seed[column] = 1;
     const Computed outcome = run_in_float32([&](Rig& rig, Tape& t) {
@@ -139,6 +147,9 @@ DEVICE_TEST("kernels", "deformable sampling takes (dy, dx), is zero outside, and
   CHECK(sample(8, 0, 0.25F).ddx == -9);
   CHECK(sample(0, 0, 0).ddy == 3);
   CHECK(sample(0, 0, 0).ddx == 1);
+  CHECK(sample(4, 0, 0, 1).value == 2);  // taps count by rows
+  CHECK(sample(4, 0, 0, 3).value == 4);
+  CHECK(sample(4, 0, 1, 1).value == 3);
 }
 
 DEVICE_TEST("models", "attention over 256x256 pixels survives a q of zeros and of ones") {
