@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "data/forms/pdf_widgets.h"
 #include "data/forms/qpdf.h"
 
 namespace inkmend {

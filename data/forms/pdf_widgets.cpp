@@ -5,6 +5,7 @@
 #include <set>
 
 #include "data/forms/form_limits.h"
+#include "data/forms/pdf_emptying.h"
 #include "data/forms/qpdf.h"
 #include "data/pages/decoder.h"
 
@@ -13,11 +14,6 @@ namespace {
 
 using Object = QPDFObjectHandle;
 using Widget = QPDFFormFieldObjectHelper;
-
-constexpr int kDeepestField = 64;  // parents may form a loop
-
-int integer_or_zero(Object value) { return value.isInteger() ? value.getIntValueAsInt() : 0; }
-int flags_of(Object annotation) { return integer_or_zero(annotation.getKey("/F")); }
 
 cv::Rect2d rectangle_of(Object array) {
   const Object::Rectangle r = array.getArrayAsRectangle();
@@ -52,7 +48,8 @@ class PageView {
 // Whether the widget is one that shows a value, at a size that can hold any.
 bool shows_value(Widget& widget, cv::Rect2d box) {
   return !widget.getFieldType().empty() && !widget.isPushbutton() &&
-         !(flags_of(widget.getObjectHandle()) & an_hidden) && std::min(box.width, box.height) >= kLeastFieldPoints;
+         !(integer_or_zero(widget.getObjectHandle().getKey("/F")) & an_hidden) &&
+         std::min(box.width, box.height) >= kLeastFieldPoints;
 }
 
 bool is_read_only(Widget& widget) { return widget.getFlags() & ff_all_read_only; }
@@ -109,72 +106,6 @@ void group_check_boxes(PlacedFields& fields, const std::vector<std::string>& sta
       if (meanings.size() < 2 || (by_last_part && meanings.size() < boxes.size())) continue;
       for (const size_t box : boxes) fields[box].field.group = without_index(fields[boxes[0]].field.name);
     }
-  }
-}
-
-// Leaves an appearance its border and ground.
-struct WithoutValue final : Object::TokenFilter {
-  bool in_text = false;
-
-  void handleToken(const QPDFTokenizer::Token& token) override {
-    if (token.isWord("BT")) in_text = true;
-    if (token.isWord("Do")) {
-      write("MP");  // takes the picture's name, and draws nothing
-    } else if (!in_text) {
-      writeToken(token);
-    }
-    if (token.isWord("ET")) in_text = false;
-  }
-};
-
-void erase_value(Widget& widget) {
-  Object object = widget.getObjectHandle();
-  Object appearance = object.getKey("/AP").getKeyIfDict("/N");
-  const bool is_box = widget.getFieldType() == "/Btn";
-  if (is_box) object.replaceKey("/AS", Object::newName("/Off"));
-  if (appearance.isStream() && !is_box && !widget.isChoice()) {
-    std::string drawing;
-    Pl_String sink("appearance", nullptr, drawing);
-    WithoutValue filter;
-    appearance.filterAsContents(&filter, &sink);
-    appearance.replaceStreamData(drawing, Object::newNull(), Object::newNull());
-  } else if (!is_box || appearance.isStream()) {
-    object.removeKey("/AP");  // Poppler then draws the border
-  }
-  // The standard's default, which Poppler does not assume when it draws a widget anew.
-  if (!object.hasKey("/BS") && !object.hasKey("/Border")) object.replaceKey("/BS", Object::parse("<< /W 1 >>"));
-  for (int depth = 0; depth < kDeepestField && object.isDictionary(); ++depth, object = object.getKey("/Parent")) {
-    for (const char* key : {"/V", "/DV", "/RV", "/I", "/Opt"}) object.removeKey(key);
-  }
-}
-
-// Comments, typed notes and drawn signatures are someone's entries, and go with the widgets that do not print.
-void keep_printed_widgets(QPDFPageObjectHelper& page) {
-  Object printed = Object::newArray();
-  for (auto& annotation : page.getAnnotations("/Widget")) {
-    Object widget = annotation.getObjectHandle();
-    const int flags = flags_of(widget);
-    if (!(flags & an_print)) continue;
-    widget.replaceKey("/F", Object::newInteger(flags & ~an_no_view));
-    printed.appendItem(widget);
-  }
-  page.getObjectHandle().replaceKey("/Annots", printed);
-}
-
-// Layers may be meant only for the screen, or only for paper.
-void show_printed_layers(QPDF& pdf) {
-  Object properties = pdf.getRoot().getKey("/OCProperties");
-  Object shown = properties.getKeyIfDict("/D"), layers = properties.getKeyIfDict("/OCGs");
-  if (!shown.isDictionary() || !layers.isArray()) return;
-  std::map<QPDFObjGen, std::string> states;
-  for (const char* state : {"/ON", "/OFF"}) {
-    for (Object& layer : shown.getKey(state).getArrayAsVector()) states[layer.getObjGen()] = state;
-    shown.replaceKey(state, Object::newArray());
-  }
-  for (Object& layer : layers.getArrayAsVector()) {
-    Object on_paper = layer.getKeyIfDict("/Usage").getKeyIfDict("/Print").getKeyIfDict("/PrintState");
-    const std::string state = on_paper.isName() ? on_paper.getName() : states[layer.getObjGen()];
-    if (state == "/ON" || state == "/OFF") shown.getKey(state).appendItem(layer);
   }
 }
 
@@ -236,18 +167,6 @@ EmptiedPdf take_out_fields(std::string_view pdf) {
   } catch (const QPDFExc& error) {
     fail_as_damaged(error.getMessageDetail());
   }
-}
-
-std::string saved_pdf(QPDF& pdf) {
-  std::string bytes;
-  Pl_String sink("PDF", nullptr, bytes);
-  QPDFWriter writer(pdf);
-  writer.setOutputPipeline(&sink);
-  writer.setPreserveEncryption(false);
-  writer.setStreamDataMode(qpdf_s_preserve);
-  writer.setStaticID(true);
-  writer.write();
-  return bytes;
 }
 
 }  // namespace inkmend

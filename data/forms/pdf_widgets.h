@@ -7,8 +7,6 @@
 
 #include "data/forms/placed_field.h"
 
-class QPDF;
-
 namespace inkmend {
 
 struct EmptiedPdf {
@@ -17,8 +15,5 @@ struct EmptiedPdf {
 };
 
 EmptiedPdf take_out_fields(std::string_view pdf);
-
-// Unencrypted, and the same for the same document.
-std::string saved_pdf(QPDF& pdf);
 
 }  // namespace inkmend

@@ -15,3 +15,22 @@ class JSON;
 #include <qpdf/QPDFPageDocumentHelper.hh>
 #include <qpdf/QPDFWriter.hh>
 #include <qpdf/QUtil.hh>
+
+namespace inkmend {
+
+inline int integer_or_zero(QPDFObjectHandle value) { return value.isInteger() ? value.getIntValueAsInt() : 0; }
+
+// Unencrypted, and the same for the same document.
+inline std::string saved_pdf(QPDF& pdf) {
+  std::string bytes;
+  Pl_String sink("PDF", nullptr, bytes);
+  QPDFWriter writer(pdf);
+  writer.setOutputPipeline(&sink);
+  writer.setPreserveEncryption(false);
+  writer.setStreamDataMode(qpdf_s_preserve);
+  writer.setStaticID(true);
+  writer.write();
+  return bytes;
+}
+
+}  // namespace inkmend

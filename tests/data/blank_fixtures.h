@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include "data/forms/form.h"
-#include "data/forms/pdf_widgets.h"
 #include "data/forms/qpdf.h"
 #include "tests/support/page_checks.h"
 #include "tests/support/scratch_folder.h"
