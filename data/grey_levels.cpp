@@ -1,18 +1,6 @@
 #include "data/grey_levels.h"
 
-#include <opencv2/imgproc.hpp>
-
 namespace inkmend {
-namespace {
-
-cv::Mat morphed(const cv::Mat& pixels, cv::MorphTypes operation, double reach) {
-  const int side = 2 * std::max(1, cvRound(reach)) + 1;
-  cv::Mat result;
-  cv::morphologyEx(pixels, result, operation, cv::Mat::ones(side, side, CV_8U));
-  return result;
-}
-
-}  // namespace
 
 int quantile_of(const cv::Mat& pixels, double share, const cv::Mat& mask) {
   cv::Mat1f counts;
@@ -23,7 +11,38 @@ int quantile_of(const cv::Mat& pixels, double share, const cv::Mat& mask) {
   return level;
 }
 
-cv::Mat grown(const cv::Mat& pixels, double reach) { return morphed(pixels, cv::MORPH_DILATE, reach); }
-cv::Mat shrunk(const cv::Mat& pixels, double reach) { return morphed(pixels, cv::MORPH_ERODE, reach); }
+cv::Mat blurred(const cv::Mat& pixels, double deviation) {
+  cv::Mat result;
+  cv::GaussianBlur(pixels, result, {}, deviation);
+  return result;
+}
+
+cv::Mat averaged(const cv::Mat& pixels, cv::Size window) {
+  cv::Mat result;
+  cv::blur(pixels, result, window);
+  return result;
+}
+
+cv::Mat morphed(const cv::Mat& pixels, cv::MorphTypes operation, cv::Size window) {
+  cv::Mat result;
+  cv::morphologyEx(pixels, result, operation, cv::Mat::ones(window, CV_8U));
+  return result;
+}
+
+cv::Mat divided(const cv::Mat& part, const cv::Mat& whole, double scale) {
+  cv::Mat result;
+  cv::divide(part, whole, result, scale);
+  return result;
+}
+
+cv::Size square_of(double reach) {
+  const int side = 2 * std::max(1, cvRound(reach)) + 1;
+  return {side, side};
+}
+
+cv::Mat grown(const cv::Mat& pixels, double reach) { return morphed(pixels, cv::MORPH_DILATE, square_of(reach)); }
+cv::Mat shrunk(const cv::Mat& pixels, double reach) { return morphed(pixels, cv::MORPH_ERODE, square_of(reach)); }
+
+cv::Mat without_strokes(const cv::Mat& page, double widest) { return shrunk(grown(page, widest / 2), widest / 2); }
 
 }  // namespace inkmend

@@ -1,9 +1,9 @@
+#include "data/alignment/block_matching.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <opencv2/imgproc.hpp>
-
-#include "data/alignment/overlay.h"
 
 namespace inkmend {
 namespace {

@@ -17,7 +17,8 @@ struct Term {
   double factor;
 };
 
-// Least squares whose every equation joins nodes at most `reach` apart, by banded Cholesky.
+// Least squares whose every equation joins nodes at most `reach` apart, by banded Cholesky. OpenCV solves only dense
+// systems, which for a page's 1,500 nodes is a hundred times the arithmetic.
 class BandedSystem {
  public:
   BandedSystem(int count, int reach) : reach_(reach), band_(static_cast<size_t>(count) * (reach + 1)), right_(count) {}

@@ -16,7 +16,7 @@ constexpr int kFewestInliers = 10;
 // OpenCV doubles the picture first, and so reports every point a quarter of a pixel too far right and down.
 constexpr float kSiftOffset = 0.25F;
 constexpr int kFaintestInk = 16;
-constexpr int kNeighbourhood = 13;
+constexpr int kNeighbourhood = 6;  // pixels each way
 // Ink is at least so many times the grain of the paper.
 constexpr int kGrainMargin = 8;
 
@@ -25,11 +25,8 @@ constexpr int kGrainMargin = 8;
 cv::Mat with_even_contrast(const cv::Mat& ink) {
   const int paper = quantile_of(ink, 0.5), grain = paper - quantile_of(ink, 0.25);
   const cv::Mat above_paper = ink - paper;
-  cv::Mat darkest, even;
-  cv::dilate(above_paper, darkest, cv::Mat::ones(kNeighbourhood, kNeighbourhood, CV_8U));
-  cv::blur(darkest, darkest, {kNeighbourhood, kNeighbourhood});
-  cv::divide(above_paper, cv::max(darkest, kFaintestInk + kGrainMargin * grain), even, 200);
-  return even;
+  const cv::Mat darkest = averaged(grown(above_paper, kNeighbourhood), square_of(kNeighbourhood));
+  return divided(above_paper, cv::max(darkest, kFaintestInk + kGrainMargin * grain), 200);
 }
 
 }  // namespace

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "data/grey_levels.h"
+
 namespace inkmend {
 namespace {
 
 // In the map's pixels. Anything dark and wider than a stroke counts as shadow.
-constexpr int kWidestStroke = 15;
+constexpr int kWidestStroke = 14;
 constexpr double kFineSigma = 1, kCoarseSigma = 3;
 // Keeps the grain of a dark table from becoming ink.
 constexpr int kDarkestPaper = 24;
@@ -24,19 +26,13 @@ cv::Mat with_long_side(const cv::Mat& page, int long_side) {
 
 InkMap ink_map_of(const cv::Mat& page, int long_side) {
   const cv::Mat small = with_long_side(page, long_side);
-  cv::Mat paper, ink;
-  cv::blur(small, paper, {3, 3});
-  cv::morphologyEx(paper, paper, cv::MORPH_CLOSE, cv::Mat::ones(kWidestStroke, kWidestStroke, CV_8U));
-  cv::divide(paper - small, cv::max(paper, kDarkestPaper), ink, 255);
-  return {ink, resizing(page.size(), ink.size())};
+  const cv::Mat paper = without_strokes(averaged(small, {3, 3}), kWidestStroke);
+  return {divided(paper - small, cv::max(paper, kDarkestPaper), 255), resizing(page.size(), small.size())};
 }
 
 cv::Mat band_pass(const cv::Mat& ink) {
-  cv::Mat fine, coarse;
-  ink.convertTo(coarse, CV_32F);
-  cv::GaussianBlur(coarse, fine, {}, kFineSigma);
-  cv::GaussianBlur(coarse, coarse, {}, kCoarseSigma);
-  return fine -= coarse;
+  const cv::Mat1f levels(ink);
+  return blurred(levels, kFineSigma) - blurred(levels, kCoarseSigma);
 }
 
 cv::Matx33d resizing(cv::Size from, cv::Size to) {

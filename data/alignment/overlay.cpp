@@ -5,6 +5,8 @@
 #include <map>
 #include <opencv2/imgproc.hpp>
 
+#include "data/grey_levels.h"
+
 namespace inkmend {
 namespace {
 
@@ -23,8 +25,7 @@ cv::Mat1f window_means(const cv::Mat1f& values) {
   const cv::Size cells(values.cols / kCell, values.rows / kCell);
   cv::Mat1f means;
   cv::resize(values(cv::Rect({}, cells * kCell)), means, cells, 0, 0, cv::INTER_AREA);
-  cv::blur(means, means, {kWindowColumns, kWindowRows});
-  return means;
+  return averaged(means, {kWindowColumns, kWindowRows});
 }
 
 // Any two forms agree about some rules and baselines. The mixed derivative drops those, and keeps letters and corners.
@@ -117,11 +118,7 @@ std::vector<cv::Rect> find_other_print(const Windows& windows) {
 
 }  // namespace
 
-cv::Mat1b near_print_of(const cv::Mat1f& printed) {
-  cv::Mat1b near;
-  cv::dilate(printed > kFaintestPrint, near, cv::Mat::ones(7, 7, CV_8U));
-  return near;
-}
+cv::Mat1b near_print_of(const cv::Mat1f& printed) { return grown(printed > kFaintestPrint, 3); }
 
 Agreement judge(const Overlay& overlay) {
   if (std::min(overlay.printed.rows, overlay.printed.cols) < kCell) return {};

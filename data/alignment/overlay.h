@@ -1,10 +1,9 @@
 // A scan laid over the blank, as ink maps, and how well the two agree.
 #pragma once
 
+#include <opencv2/core/mat.hpp>
 #include <optional>
 #include <vector>
-
-#include "data/alignment/curl.h"
 
 namespace inkmend {
 
@@ -26,8 +25,5 @@ struct Agreement {
 };
 
 Agreement judge(const Overlay& overlay);
-
-// Where small blocks of the blank's print lie in the scan, if within six pixels. The blocks are `step` apart.
-std::vector<Shift> match_blocks(const Overlay& overlay, int step);
 
 }  // namespace inkmend

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "data/alignment/block_matching.h"
+
 namespace inkmend {
 namespace {
 

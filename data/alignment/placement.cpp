@@ -4,6 +4,8 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include "data/grey_levels.h"
+
 namespace inkmend {
 namespace {
 
@@ -16,15 +18,14 @@ constexpr int kStripRows = 64;
 // `source` with no detail finer than pixels `shrinking` times as wide can hold.
 cv::Mat without_aliasing(const cv::Mat& source, double shrinking) {
   if (shrinking < kLeastShrinking) return source;
-  cv::Mat smaller = source, smooth;
+  cv::Mat smaller = source;
   if (shrinking >= 4) {  // which keeps the blur small, and the sides within cv::remap's 32,767
     const int step = static_cast<int>(shrinking / 2);
     cv::resize(source, smaller, {std::max(1, source.cols / step), std::max(1, source.rows / step)}, 0, 0,
                cv::INTER_AREA);
     shrinking /= step;
   }
-  cv::GaussianBlur(smaller, smooth, {}, kPixelSigma * std::sqrt(shrinking * shrinking - 1));
-  return smooth;
+  return blurred(smaller, kPixelSigma * std::sqrt(shrinking * shrinking - 1));
 }
 
 }  // namespace

@@ -14,26 +14,21 @@ constexpr int kLeastContrast = 16;
 constexpr int kDarkestTint = 115;
 constexpr double kLeastDarkShareOfBar = 0.45;
 
-int odd_pixels(double points, double dpi) { return cvRound(points * dpi / kPointsPerInch) | 1; }
-
-cv::Mat with_strokes(cv::MorphTypes operation, const cv::Mat& image, double dpi) {
-  const int side = odd_pixels(kWidestStrokePoints, dpi);
-  cv::Mat result;
-  cv::morphologyEx(image, result, operation, cv::Mat::ones(side, side, CV_8U));
-  return result;
+cv::Size square_in_points(double points, double dpi) {
+  const int side = cvRound(points * dpi / kPointsPerInch) | 1;
+  return {side, side};
 }
 
 // Light shapes that are no wider than a stroke, in mostly dark surroundings.
 cv::Mat lettering_on(const cv::Mat& dark, double dpi) {
-  const cv::Mat light = ~dark, wide = with_strokes(cv::MORPH_ERODE, light, dpi);
-  const int side = odd_pixels(2 * kWidestStrokePoints, dpi);
-  cv::Mat darkness, labels;
-  cv::blur(dark, darkness, {side, side});
+  const cv::Mat light = ~dark, wide = morphed(light, cv::MORPH_ERODE, square_in_points(kWidestStrokePoints, dpi));
+  const cv::Mat darkness = averaged(dark, square_in_points(2 * kWidestStrokePoints, dpi));
 
   struct Shape {
     double surplus = 0;
     bool is_wide = false;
   };
+  cv::Mat labels;
   std::vector<Shape> shapes(cv::connectedComponents(light, labels, 4));
   const int* label = labels.ptr<int>();
   for (size_t i = 0; i < dark.total(); ++i) {
@@ -50,7 +45,7 @@ cv::Mat lettering_on(const cv::Mat& dark, double dpi) {
 
 PrintedPage find_print(const cv::Mat& grey, double dpi) {
   // Most of a page is paper, which lies below its brightest specks by the grain of the scan.
-  const cv::Mat depth = with_strokes(cv::MORPH_BLACKHAT, grey, dpi);
+  const cv::Mat depth = morphed(grey, cv::MORPH_BLACKHAT, square_in_points(kWidestStrokePoints, dpi));
   const int grain = quantile_of(depth, 0.5);
   // Without grain, even a narrow white margin shows that the rest is tinted.
   const int paper = quantile_of(grey, grain == 0 ? 0.99 : 0.9) - grain;

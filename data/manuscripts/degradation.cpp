@@ -1,10 +1,11 @@
 #include "data/manuscripts/degradation.h"
 
 #include <algorithm>
-#include <numbers>
 #include <opencv2/imgproc.hpp>
 
 #include "data/drawing/texture.h"
+#include "data/geometry.h"
+#include "data/grey_levels.h"
 #include "data/pages/page_reader.h"
 
 namespace inkmend {
@@ -28,9 +29,10 @@ cv::Mat disc_kernel(double radius) {
 }
 
 cv::Mat streak_kernel(double length, double degrees) {
-  const double cosine = std::cos(degrees * std::numbers::pi / 180), sine = std::sin(degrees * std::numbers::pi / 180);
+  const cv::Matx22d to_streak = rotation_by(degrees).t();
   return make_kernel(length / 2, [&](double x, double y) {
-    return unit(length / 2 + 0.5 - std::abs(x * cosine + y * sine)) * unit(1 - std::abs(y * cosine - x * sine));
+    const cv::Point2d offset = to_streak * cv::Point2d(x, y);
+    return unit(length / 2 + 0.5 - std::abs(offset.x)) * unit(1 - std::abs(offset.y));
   });
 }
 
@@ -52,12 +54,8 @@ cv::Mat noisy_pixels(std::vector<cv::Mat> planes, double deviation, cv::RNG& ran
 
 // The page with its strokes lifted off.
 cv::Mat bare_paper(const cv::Mat& plane, double stroke) {
-  const int side = 2 * cvCeil(2 * stroke) + 1;
-  cv::Mat paper;
-  cv::blur(plane, paper, {3, 3});
-  cv::morphologyEx(paper, paper, cv::MORPH_CLOSE, cv::getStructuringElement(cv::MORPH_RECT, {side, side}));
-  cv::blur(paper, paper, {side, side});
-  return paper;
+  const cv::Size window = square_of(std::ceil(2 * stroke));
+  return averaged(morphed(averaged(plane, {3, 3}), cv::MORPH_CLOSE, window), window);
 }
 
 // The share of its darkness that ink keeps: whole passages pale, and within them one stroke more than the next.
@@ -85,8 +83,7 @@ cv::Mat scuffs(cv::Size size, double stroke, int count, cv::RNG& random) {
     const cv::RotatedRect mark(centre, cv::Size2d(length, breadth), random.uniform(-35.F, 35.F));
     cv::ellipse(marks, mark, cv::Scalar(random.uniform(0.5, 1.0)), cv::FILLED);
   }
-  cv::blur(marks, marks, {2 * cvRound(stroke / 2) + 1, 2 * cvRound(stroke / 2) + 1});
-  return marks;
+  return averaged(marks, square_of(stroke / 2));
 }
 
 // From 0 to about 1: browning all over, damp stains with darker rims, and spots of foxing.

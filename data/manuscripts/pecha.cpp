@@ -4,22 +4,19 @@
 
 #include "data/drawing/texture.h"
 #include "data/drawing/typesetting.h"
+#include "data/geometry.h"
 
 namespace inkmend {
 namespace {
 
 constexpr double kLinePitch = 1.6;  // ems
 
-cv::Rect2d inset(const cv::Rect2d& box, double x, double y) {
-  return {box.x + x, box.y + y, box.width - 2 * x, box.height - 2 * y};
-}
-
 // A rule all round, and a narrow panel at each end.
 cv::Mat draw_frame(cv::Size size, const cv::Rect2d& frame, double em) {
   cv::Mat rules = cv::Mat::zeros(size, CV_8U);
   const int thickness = std::max(1, cvRound(em / 24));
   for (const double panel : {0.0, std::min(0.9 * em, frame.width / 40)}) {
-    cv::rectangle(rules, inset(frame, -panel, 0), cv::Scalar(255), thickness, cv::LINE_AA);
+    cv::rectangle(rules, widened(frame, panel, 0.0), cv::Scalar(255), thickness, cv::LINE_AA);
   }
   return rules;
 }
@@ -61,8 +58,8 @@ ManuscriptPage draw_pecha(const std::string& text, const std::string& font, cons
   const double paper_level = random.uniform(0.78, 0.9), ink_level = random.uniform(0.08, 0.2);
   const float yellowing = random.uniform(0.1F, 0.25F);
 
-  const cv::Rect2d frame = inset(cv::Rect({}, size), 0.055 * size.width, 0.06 * size.height);
-  const TypesetText lines = typeset(text, {font, em, kLinePitch * em, inset(frame, 0.5 * em, 0.15 * em)}, size);
+  const cv::Rect2d frame = widened<double>(cv::Rect({}, size), -0.055 * size.width, -0.06 * size.height);
+  const TypesetText lines = typeset(text, {font, em, kLinePitch * em, widened(frame, -0.5 * em, -0.15 * em)}, size);
   constexpr double kRuleStrength = 0.3;  // rules are pale, as red ones are in a grey scan
   cv::Mat ink;
   waver(lines.coverage + kRuleStrength * draw_frame(size, frame, em), em, random).convertTo(ink, CV_32F, 1.0 / 255);

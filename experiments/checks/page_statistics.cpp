@@ -11,23 +11,13 @@ namespace {
 
 double share_of(const cv::Mat& chosen, const cv::Mat& mask) { return cv::mean(chosen, mask)[0] / 255; }
 
-cv::Mat blurred(const cv::Mat& page, double deviation) {
-  cv::Mat result;
-  cv::GaussianBlur(page, result, {}, deviation);
-  return result;
-}
-
 // Darker than the paper around it, so that a shadow is no ink.
 double ink_share(const cv::Mat& smooth, const cv::Mat& mask) {
-  cv::Mat around;
-  cv::blur(smooth, around, {51, 51});
-  return share_of(smooth < 0.8 * around, mask);
+  return share_of(smooth < 0.8 * averaged(smooth, {51, 51}), mask);
 }
 
 double steepest_edges(const cv::Mat& page, const cv::Mat& mask) {
-  cv::Mat range;
-  cv::morphologyEx(page, range, cv::MORPH_GRADIENT, {});
-  return std::max(1, quantile_of(range, 0.99, mask));
+  return std::max(1, quantile_of(morphed(page, cv::MORPH_GRADIENT, {3, 3}), 0.99, mask));
 }
 
 // How much further blur flattens the steepest edges, which depends neither on their contrast nor much on noise.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
 
+#include "data/geometry.h"
 #include "data/grey_levels.h"
 #include "experiments/restoration/parts.h"
 
@@ -10,9 +11,7 @@ namespace inkmend {
 namespace {
 
 cv::Mat without_print(const cv::Mat& pixels, const cv::Mat& blank, const cv::Mat& print) {
-  cv::Mat added;
-  cv::divide(pixels, cv::max(blank, 1), added, 255);
-  return added.setTo(255, print);
+  return divided(pixels, cv::max(blank, 1), 255).setTo(255, print);
 }
 
 // Where all the writing is pale, so is the level that tells it from paper.
@@ -38,13 +37,11 @@ bool is_written_in(const FieldInk& field, int cell) {
 FieldInk::FieldInk(const FilledPage& page, const Field& field, double margin)
     : scale(page.dpi / 200), cells(field.kind == FieldKind::kComb ? field.max_length : 0) {
   const int reach = cvRound(margin * scale);
-  const cv::Rect window =
-      (field.box - cv::Point(reach, reach) + cv::Size(2 * reach, 2 * reach)) & cv::Rect({}, page.blank.size());
+  const cv::Rect window = widened(field.box, reach, reach) & cv::Rect({}, page.blank.size());
   box = field.box - window.tl();
   const cv::Mat blank = page.blank(window), print = blank < quantile_of(blank(box), 0.5) / 2.0;
   restored = without_print(page.restored(window), blank, print);
-  cv::GaussianBlur(page.scan(window), scan, {}, 0.6 * scale);
-  scan = without_print(scan, blank, print);
+  scan = without_print(blurred(page.scan(window), 0.6 * scale), blank, print);
   scan *= 255.0 / std::max(1, quantile_of(scan(box), 0.7));
 
   ink = restored < ink_level(restored(box));

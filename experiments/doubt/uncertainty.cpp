@@ -7,13 +7,6 @@
 namespace inkmend {
 namespace {
 
-cv::Mat blurred(const cv::Mat& levels, double deviation) {
-  cv::Mat smooth;
-  levels.convertTo(smooth, CV_32F);
-  cv::GaussianBlur(smooth, smooth, {}, deviation);
-  return smooth;
-}
-
 // How far each pixel is from both the darkest and the brightest near it.
 cv::Mat indecision_of(const cv::Mat& grey) {
   const cv::Mat above = grey - shrunk(grey, 2), below = grown(grey, 2) - grey;
@@ -34,8 +27,7 @@ cv::Mat uncertainty_of(const cv::Mat& restored, const cv::Mat& shifted) {
   const cv::Mat grey = convert_colour(restored, Colour::kGrey);
   cv::Mat map;
   cv::absdiff(grey, convert_colour(shifted, Colour::kGrey), map);
-  map = blurred(map, 3);
-  cv::multiply(map, blurred(indecision_of(grey), 0.7), map);
+  cv::multiply(blurred(cv::Mat1f(map), 3), blurred(cv::Mat1f(indecision_of(grey)), 0.7), map);
   cv::sqrt(map, map);
   map.convertTo(map, CV_8U, kGain);
   return map;

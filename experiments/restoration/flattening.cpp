@@ -13,12 +13,8 @@ constexpr double kWidestMark = 400, kWidestStroke = 30, kWidestPrint = 10, kBlur
 constexpr double kDeepestShadow = 0.28;
 constexpr double kDimmestLevel = 200;
 
-// Unlike a blur, this follows the edge of a shadow or of a tinted cell.
-cv::Mat without_strokes(const cv::Mat& page, double widest) { return shrunk(grown(page, widest / 2), widest / 2); }
-
 cv::Mat paper_of(const cv::Mat& scan, double scale) {
-  cv::Mat smooth;
-  cv::GaussianBlur(scan, smooth, {}, 1.5 * scale);
+  const cv::Mat smooth = blurred(scan, 1.5 * scale);
   // Continued beyond the border, or light that falls off towards it would pass for a stroke there.
   const int rim = cvCeil(kWidestStroke * scale / 2);
   cv::Mat continued;
@@ -27,12 +23,6 @@ cv::Mat paper_of(const cv::Mat& scan, double scale) {
   // That rides on the peaks of the noise. Most of a page is paper, so the usual gap is how high.
   const cv::Mat paper = peaks - quantile_of(peaks - smooth, 0.4);
   return cv::max(paper, std::max(1.0, kDeepestShadow * quantile_of(paper, 0.5)));
-}
-
-cv::Mat over_its_paper(const cv::Mat& aligned, const cv::Mat& paper) {
-  cv::Mat flat;
-  cv::divide(aligned, paper, flat, kFlatPaper);
-  return flat;
 }
 
 // White paper gets the level that it has on the scan, lifted if that is dim.
@@ -48,12 +38,11 @@ Flattened::Flattened(const cv::Mat& aligned, const cv::Mat& blank, double dpi)
       around(without_strokes(tint, kWidestMark * scale)),
       ground(shrunk(without_strokes(blank, kWidestPrint * scale), kBlur * scale)),
       paper(paper_of(aligned, scale)),
-      scan(over_its_paper(aligned, paper)) {
-  cv::Mat white;  // how untinted paper would look at each place
-  cv::divide(without_strokes(paper, kWidestMark * scale), cv::max(around, 1), white, 255);
-  cv::divide(aligned, white, plain, 255);
-  cv::divide(paper, white, shade, 255);
-  cv::divide(shade, cv::max(ground, 1), shade, 255);
+      scan(divided(aligned, paper, kFlatPaper)) {
+  // How untinted paper would look at each place.
+  const cv::Mat white = divided(without_strokes(paper, kWidestMark * scale), cv::max(around, 1), 255);
+  plain = divided(aligned, white, 255);
+  shade = divided(divided(paper, white, 255), cv::max(ground, 1), 255);
 }
 
 cv::Mat Flattened::evenly_lit() const { return relit(scan, paper, tint); }
@@ -61,7 +50,7 @@ cv::Mat Flattened::evenly_lit() const { return relit(scan, paper, tint); }
 cv::Mat evenly_lit(const cv::Mat& aligned, const cv::Mat& blank, double dpi) {
   const double scale = dpi / 200;
   const cv::Mat paper = paper_of(aligned, scale);
-  return relit(over_its_paper(aligned, paper), paper, without_strokes(blank, kWidestStroke * scale));
+  return relit(divided(aligned, paper, kFlatPaper), paper, without_strokes(blank, kWidestStroke * scale));
 }
 
 }  // namespace inkmend

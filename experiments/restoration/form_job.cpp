@@ -6,7 +6,7 @@
 #include "data/grey_levels.h"
 #include "experiments/restoration/broad_marks.h"
 #include "experiments/restoration/lost_ink.h"
-#include "experiments/restoration/table.h"
+#include "experiments/restoration/tabletop.h"
 
 namespace inkmend {
 namespace {
@@ -42,9 +42,8 @@ cv::Mat beside_the_values(const cv::Mat& filled, const AlignedForm& form, double
 // is just dark enough to count as ink, which leaves what it was sure of standing out.
 cv::Mat with_networks_marks(const cv::Mat& filled, const cv::Mat& raw, const AlignedForm& form, double scale) {
   constexpr int kFaintestMark = 48, kGain = 3, kInk = 140;
-  const cv::Mat marks = form.blank - raw;
-  cv::Mat soft, page = filled.clone();
-  cv::GaussianBlur(marks, soft, {}, 0.7 * scale);
+  const cv::Mat marks = form.blank - raw, soft = blurred(marks, 0.7 * scale);
+  cv::Mat page = filled.clone();
   cv::Mat(form.blank - cv::max(marks, cv::min(cv::Mat(kGain * soft), kInk)))
       .copyTo(page, grown(marks > kFaintestMark, scale) & (form.mask != kEditable));
   return page;
@@ -53,12 +52,7 @@ cv::Mat with_networks_marks(const cv::Mat& filled, const cv::Mat& raw, const Ali
 // The network's marks are crisper, but those from the scan stand wherever it has drawn clearly less.
 cv::Mat best_of_both(const cv::Mat& filled, cv::Mat by_network, const cv::Mat& from_scan, double scale) {
   constexpr double kEnough = 0.75;
-  const auto ink_added_by = [&](const cv::Mat& page) {
-    const int side = 2 * cvRound(3 * scale) + 1;
-    cv::Mat ink;
-    cv::blur(filled - page, ink, {side, side});
-    return ink;
-  };
+  const auto ink_added_by = [&](const cv::Mat& page) { return averaged(filled - page, square_of(3 * scale)); };
   const cv::Mat lacking = grown(ink_added_by(by_network) < kEnough * ink_added_by(from_scan), scale);
   cv::Mat(cv::min(by_network, from_scan)).copyTo(by_network, lacking);
   return by_network;

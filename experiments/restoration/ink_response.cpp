@@ -4,6 +4,8 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "data/grey_levels.h"
+
 namespace inkmend {
 namespace {
 
@@ -19,12 +21,6 @@ cv::Mat looked_up(const cv::Mat& image, const Function& function) {
   for (int value = 0; value < 256; ++value) table(value) = cv::saturate_cast<uint8_t>(function(value));
   cv::Mat result;
   cv::LUT(image, table, result);
-  return result;
-}
-
-cv::Mat blurred(const cv::Mat& ink, double blur) {
-  cv::Mat result;
-  cv::GaussianBlur(ink, result, {}, blur);
   return result;
 }
 
@@ -51,8 +47,7 @@ void InkResponse::follow_focus(const cv::Mat& ink, const cv::Mat& ground, const 
     cv::absdiff(looked_up(bins, [&](int bin) { return median_[bin]; }), scan, miss);
     cv::Mat(cv::min(miss, kMostMiss)).convertTo(miss, CV_32F);
     cv::resize(miss(cv::Rect({}, cells * cell)), miss, cells, 0, 0, cv::INTER_AREA);
-    cv::blur(miss, miss, {kWindow, kWindow});
-    return miss;
+    return averaged(miss, {kWindow, kWindow});
   };
   cv::Mat least = kClearlyBetter * misfit_of(bins_);
   for (const double wider : {1.4, 2.0, 2.8}) {

@@ -22,28 +22,22 @@ cv::Mat parts_holding(const cv::Mat& candidates, const cv::Mat& sure, double lea
 cv::Mat denoised(const cv::Mat& scan, double scale) {
   constexpr int kMuchNoise = 8;
   const bool is_noisy = quantile_of(scan, 0.9) - quantile_of(scan, 0.6) > kMuchNoise;
-  cv::Mat smooth;
-  cv::GaussianBlur(scan, smooth, {}, (is_noisy ? 1.2 : 0.7) * scale);
-  return smooth;
+  return blurred(scan, (is_noisy ? 1.2 : 0.7) * scale);
 }
 
-cv::Mat ink_on(const cv::Mat& page, const cv::Mat& paper) {
-  cv::Mat ink;
-  cv::divide(paper - page, paper, ink, 255);
-  return ink;
-}
+cv::Mat ink_on(const cv::Mat& page, const cv::Mat& paper) { return divided(paper - page, paper, 255); }
 
 class Comparison {
  public:
-  Comparison(const cv::Mat& restored, const cv::Mat& blank, const Flattened& flattened, double scale)
-      : scale_(scale),
-        scan_(denoised(flattened.scan, scale)),
+  Comparison(const cv::Mat& restored, const cv::Mat& blank, const Flattened& flattened)
+      : scale_(flattened.scale),
+        scan_(denoised(flattened.scan, scale_)),
         ink_(ink_on(restored, flattened.tint)),
-        open_(shrunk(restored, 3 * scale) > 255 - kSolidInk),
-        response_(InkResponse::fit(ink_, flattened.ground, scan_, scale)) {
+        open_(shrunk(restored, 3 * scale_) > 255 - kSolidInk),
+        response_(InkResponse::fit(ink_, flattened.ground, scan_, scale_)) {
     // Large marks would pass for the noise of a small tinted cell.
     constexpr double kLargeArea = 60;
-    response_.refit(scan_, grown(parts_holding(likely(), darker_by(4, 30), kLargeArea * scale * scale), 4 * scale));
+    response_.refit(scan_, grown(parts_holding(likely(), darker_by(4, 30), kLargeArea * scale_ * scale_), 4 * scale_));
     beyond_doubt_ = scan_ < response_.level() - doubt_beside(ink_on(blank, flattened.tint) > 0.5 * kSolidInk);
   }
 
@@ -66,8 +60,7 @@ class Comparison {
     constexpr int kThinPrint = 64;
     const double print = std::clamp(response_.darkening(kThinPrint), 20.0, 60.0);
     const cv::Mat1b excess = cv::Mat(response_.level() - scan_), peak = grown(excess, 2 * scale_);
-    cv::Mat1b around;
-    cv::GaussianBlur(excess, around, {}, 2 * scale_);
+    const cv::Mat1b around = blurred(excess, 2 * scale_);
     const auto share = [](double part, double whole) { return std::clamp(part / whole, 0.0, 1.0); };
     std::vector<cv::Point> points;
     cv::findNonZero(where, points);
@@ -85,9 +78,8 @@ class Comparison {
   // Beside print the scan is dark anyway, so a stroke that crosses it would be left with gaps.
   void join_to_print(const cv::Mat& strokes, const cv::Mat& print, cv::Mat& page) const {
     constexpr int kSlack = 15;
-    const int side = 2 * std::max(1, cvRound(2 * scale_)) + 1;
     cv::Mat joined;
-    cv::morphologyEx(page, joined, cv::MORPH_OPEN, cv::getStructuringElement(cv::MORPH_ELLIPSE, {side, side}));
+    cv::morphologyEx(page, joined, cv::MORPH_OPEN, cv::getStructuringElement(cv::MORPH_ELLIPSE, square_of(2 * scale_)));
     joined.copyTo(page, grown(strokes, 2 * scale_) & grown(print, 2 * scale_) & (scan_ < response_.level() + kSlack));
   }
 
@@ -96,18 +88,12 @@ class Comparison {
     constexpr int kClearlyShown = 40, kLeastPrint = 10;
     constexpr double kMostLeft = 0.25, kLeastGone = 0.3, kLeastMarks = 0.5;
     const cv::Size window(cvRound(80 * scale_) | 1, cvRound(40 * scale_) | 1);
-    const auto density = [&](const cv::Mat& mask) {
-      cv::Mat mean;
-      cv::blur(mask, mean, window);
-      return mean;
-    };
+    const auto density = [&](const cv::Mat& mask) { return averaged(mask, window); };
     const cv::Mat expected = kFlatPaper - response_.level(), shown = print & (expected > kClearlyShown);
     const cv::Mat gone = shown & (kFlatPaper - scan_ < kMostLeft * expected), printed = density(shown);
     const cv::Mat replaced =
         (printed > kLeastPrint) & (density(gone) > kLeastGone * printed) & (density(marks) > kLeastMarks * printed);
-    cv::Mat around;
-    cv::dilate(replaced, around, cv::Mat::ones(window, CV_8U));
-    return around;
+    return morphed(replaced, cv::MORPH_DILATE, window);
   }
 
   cv::Mat possible() const { return grown(darker_by(0, 9), 2 * scale_); }
@@ -158,7 +144,7 @@ class Comparison {
 FoundInk find_lost_ink(const cv::Mat& restored, const cv::Mat& blank, const cv::Mat& overflow,
                        const Flattened& flattened) {
   constexpr int kDrawnFirmly = 100;
-  const Comparison comparison(restored, blank, flattened, flattened.scale);
+  const Comparison comparison(restored, blank, flattened);
   cv::Mat1b page = restored.clone();
   comparison.draw(comparison.unexplained(overflow), page);
   const cv::Mat print = ink_on(blank, flattened.tint) > kSolidInk;

@@ -17,11 +17,8 @@ cv::Mat denoised(const cv::Mat& page, double levels) {
 }
 
 cv::Mat flattened(const cv::Mat& page, double widest_stroke) {
-  const int side = 2 * cvRound(widest_stroke / 2) + 1;
-  cv::Mat paper, flat;
-  cv::blur(shrunk(grown(page, widest_stroke / 2), widest_stroke / 2), paper, {side, side});
-  cv::divide(page, cv::max(paper, 1), flat, kFlatPaper);
-  return flat;
+  const cv::Mat paper = averaged(without_strokes(page, widest_stroke), square_of(widest_stroke / 2));
+  return divided(page, cv::max(paper, 1), kFlatPaper);
 }
 
 cv::Mat stretched(const cv::Mat& page, double white_share) {
@@ -35,9 +32,8 @@ cv::Mat stretched(const cv::Mat& page, double white_share) {
 }
 
 cv::Mat sharpened(const cv::Mat& page, double amount) {
-  cv::Mat blurred, sharp;
-  cv::GaussianBlur(page, blurred, {}, 1.5);
-  cv::addWeighted(page, 1 + amount, blurred, -amount, 0, sharp);
+  cv::Mat sharp;
+  cv::addWeighted(page, 1 + amount, blurred(page, 1.5), -amount, 0, sharp);
   return sharp;
 }
 

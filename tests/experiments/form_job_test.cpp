@@ -5,7 +5,7 @@
 
 #include "data/forms/synthesis/form_maker.h"
 #include "eval/scores.h"
-#include "experiments/restoration/table.h"
+#include "experiments/restoration/tabletop.h"
 #include "tests/support/page_checks.h"
 
 namespace inkmend {

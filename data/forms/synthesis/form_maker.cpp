@@ -9,6 +9,7 @@
 #include "data/forms/synthesis/hands.h"
 #include "data/forms/synthesis/marks.h"
 #include "data/forms/synthesis/places.h"
+#include "data/geometry.h"
 
 namespace inkmend {
 namespace {
@@ -21,7 +22,7 @@ uint32_t crc32_of(const cv::Mat& pixels) { return libdeflate_crc32(0, pixels.dat
 // The edge is left out, since a field's box may take in its frame.
 bool is_printed_in(const cv::Rect& box, const FormPage& page) {
   const int edge = std::min(box.width, box.height) / 6;
-  return cv::countNonZero(page.blank(box + cv::Point(edge, edge) - cv::Size(2 * edge, 2 * edge)) < 128) > 0;
+  return cv::countNonZero(page.blank(widened(box, -edge, -edge)) < 128) > 0;
 }
 
 }  // namespace

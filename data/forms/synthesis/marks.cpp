@@ -4,6 +4,7 @@
 
 #include "data/forms/synthesis/hands.h"
 #include "data/forms/synthesis/values.h"
+#include "data/geometry.h"
 
 namespace inkmend {
 namespace {
@@ -14,8 +15,7 @@ cv::Point2d middle_of(const cv::Rect2d& box) { return (box.tl() + box.br()) / 2;
 
 void turn(Writing& mark, double degrees) {
   mark.angle = rounded(degrees);
-  const double cosine = std::cos(mark.angle * kTurn / 360), sine = std::sin(mark.angle * kTurn / 360);
-  const cv::Matx22d rotation(cosine, -sine, sine, cosine);
+  const cv::Matx22d rotation = rotation_by(mark.angle);
   mark.at = rotation * mark.at;
   for (Polyline& stroke : mark.strokes) {
     for (cv::Point2d& point : stroke) point = rotation * point;

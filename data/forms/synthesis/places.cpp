@@ -3,6 +3,7 @@
 #include <opencv2/imgproc.hpp>
 
 #include "data/forms/synthesis/writing.h"
+#include "data/grey_levels.h"
 
 namespace inkmend {
 namespace {
@@ -13,9 +14,7 @@ struct Ruler {
 };
 
 cv::Mat with_bar(const cv::Mat& image, cv::MorphTypes operation, cv::Size bar) {
-  cv::Mat result;
-  cv::morphologyEx(image, result, operation, cv::Mat::ones(bar.height | 1, bar.width | 1, CV_8U));
-  return result;
+  return morphed(image, operation, {bar.width | 1, bar.height | 1});
 }
 
 // What is long and thin, unlike a line of print. Closing joins the dots of a dotted rule.

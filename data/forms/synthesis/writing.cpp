@@ -11,6 +11,7 @@
 #include "data/drawing/texture.h"
 #include "data/forms/synthesis/camera.h"
 #include "data/forms/synthesis/dice.h"
+#include "data/geometry.h"
 
 namespace inkmend {
 namespace {
@@ -57,8 +58,7 @@ void shake(std::vector<Polyline>& outlines, double tremor, uint32_t seed) {
 std::vector<Polyline> letters_of(const Writing& writing) {
   std::vector<Polyline> outlines = set_letters(writing);
   if (writing.tremor > 0) shake(outlines, writing.tremor, writing.seed);
-  const double angle = writing.angle * std::numbers::pi / 180, cosine = std::cos(angle), sine = std::sin(angle);
-  const cv::Matx22d placing = cv::Matx22d(cosine, -sine, sine, cosine) * cv::Matx22d(1, -writing.slant, 0, 1);
+  const cv::Matx22d placing = rotation_by(writing.angle) * cv::Matx22d(1, -writing.slant, 0, 1);
   for (Polyline& loop : outlines) {
     for (cv::Point2d& point : loop) point = writing.at + writing.size * (placing * point);
   }

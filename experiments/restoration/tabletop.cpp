@@ -1,7 +1,9 @@
-#include "experiments/restoration/table.h"
+#include "experiments/restoration/tabletop.h"
 
 #include <algorithm>
 #include <opencv2/imgproc.hpp>
+
+#include "data/grey_levels.h"
 
 namespace inkmend {
 namespace {
@@ -16,8 +18,7 @@ class Margin {
  public:
   Margin(const cv::Mat1b& scan, cv::Mat1b blank, double scale)
       : blank_(std::move(blank)), scale_(scale), reach_(std::max(1, cvRound(kEdgeWidth * scale))) {
-    cv::GaussianBlur(scan, paper_, {}, scale);
-    cv::morphologyEx(paper_, paper_, cv::MORPH_CLOSE, cv::Mat::ones(1, cvRound(kWidestStroke * scale) | 1, CV_8U));
+    paper_ = morphed(blurred(scan, scale), cv::MORPH_CLOSE, {cvRound(kWidestStroke * scale) | 1, 1});
     outside_ = paper_.clone();
     for (int y = 1; y < outside_.rows; ++y) outside_.row(y) = cv::max(outside_.row(y), outside_.row(y - 1));
   }
