@@ -1,6 +1,7 @@
 #include "experiments/ranks/meeting.h"
 
 #include <fmt/format.h>
+#include <glib.h>
 #include <omp.h>
 #include <sched.h>
 
@@ -61,9 +62,9 @@ Card own_card() {
   sched_getaffinity(0, sizeof cores, &cores);
   std::random_device random;
   std::error_code ignored;
-  return {fingerprint(machine + host_name()), fingerprint(fs::read_symlink("/proc/self/ns/net", ignored).string()),
-          fingerprint({reinterpret_cast<const char*>(&cores), sizeof cores}),
-          fmt::format("{:x}-{:x}", random(), random())};
+  return {
+      fingerprint(machine + g_get_host_name()), fingerprint(fs::read_symlink("/proc/self/ns/net", ignored).string()),
+      fingerprint({reinterpret_cast<const char*>(&cores), sizeof cores}), fmt::format("{:x}-{:x}", random(), random())};
 }
 
 fs::path card_file(const fs::path& folder, int rank) { return folder / fmt::format("rank-{}", rank); }

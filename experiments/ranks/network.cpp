@@ -1,10 +1,10 @@
 #include "experiments/ranks/network.h"
 
 #include <arpa/inet.h>
+#include <glib.h>
 #include <ifaddrs.h>
 #include <net/if.h>
 #include <netdb.h>
-#include <sys/utsname.h>
 
 #include <algorithm>
 #include <vector>
@@ -45,12 +45,6 @@ std::vector<std::string> addresses_of(const std::string& name) {
 
 }  // namespace
 
-std::string host_name() {
-  utsname system{};
-  uname(&system);
-  return system.nodename;
-}
-
 std::string keep_to_loopback() {
   setenv("NCCL_SOCKET_IFNAME", "=lo", 1);
   unsetenv("NCCL_COMM_ID");  // an address, which would take precedence
@@ -61,12 +55,12 @@ std::string outward_address() {
   const char* interface = std::getenv("GLOO_SOCKET_IFNAME");
   const std::vector<std::string> own = outward_addresses(interface);
   if (own.empty()) {
-    fail("{} has no IPv4 address on {}; name the ranks' network in GLOO_SOCKET_IFNAME", host_name(),
+    fail("{} has no IPv4 address on {}; name the ranks' network in GLOO_SOCKET_IFNAME", g_get_host_name(),
          interface ? interface : "any network");
   }
   if (own.size() == 1) return own[0];
   // Not simply the name's address, which on Debian is a loopback one.
-  const std::vector<std::string> named = addresses_of(host_name());
+  const std::vector<std::string> named = addresses_of(g_get_host_name());
   const auto both = std::find_first_of(own.begin(), own.end(), named.begin(), named.end());
   return both != own.end() ? *both : own[0];
 }

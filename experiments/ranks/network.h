@@ -4,8 +4,6 @@
 
 namespace inkmend {
 
-std::string host_name();
-
 // The loopback address. NCCL is kept to it too.
 std::string keep_to_loopback();
 

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "experiments/process/environment.h"
+#include "experiments/process/private_folder.h"
 #include "experiments/process/progress.h"
 #include "experiments/ranks/agreement.h"
 #include "experiments/ranks/launcher.h"
@@ -58,16 +59,11 @@ void require_gpus(const RankOptions& options) {
 }
 
 void run_here(const RankOptions& options, const Work& work) {
-  const char* chosen = std::getenv("TMPDIR");
-  std::string folder = fs::path(chosen && *chosen ? chosen : "/tmp") / "inkmend-ranks-XXXXXX";
-  if (!mkdtemp(folder.data()))
-    fail("cannot make {}: {}; set TMPDIR to a writable folder", folder, std::strerror(errno));
-  const Ending ending = launch(*options.gpus, [&](int rank, const Watchdog::End& end) {
+  const PrivateFolder folder;
+  throw_unless_success(launch(*options.gpus, [&](int rank, const Watchdog::End& end) {
     require_gpus(options);
-    run_rank({rank, *options.gpus}, options, folder, end, work);
-  });
-  fs::remove_all(folder);
-  throw_unless_success(ending);
+    run_rank({rank, *options.gpus}, options, folder.path(), end, work);
+  }));
 }
 
 void run_in_cluster(const Seat& seat, const RankOptions& options, const fs::path& out, const Work& work) {

@@ -4,7 +4,6 @@
 #include <glib.h>
 
 #include <algorithm>
-#include <cstring>
 #include <fstream>
 #include <sstream>
 
@@ -12,6 +11,7 @@
 #include "data/text/saved_text.h"
 #include "data/text/unicode.h"
 #include "experiments/process/child_process.h"
+#include "experiments/process/private_folder.h"
 #include "experiments/process/progress.h"
 #include "kernels/core/error.h"
 
@@ -23,26 +23,6 @@ namespace fs = std::filesystem;
 constexpr int kImagesInCall = 200;
 constexpr uintmax_t kMaxOutputBytes = 1 << 20, kMaxErrorBytes = 64 << 20;
 constexpr std::streamoff kQuotedErrorBytes = 400;
-
-fs::path make_private_folder() {
-  std::string name = fs::absolute(fs::path(g_get_tmp_dir()) / "inkmend-XXXXXX");
-  if (!g_mkdtemp(name.data())) fail("cannot make {}: {}; set TMPDIR", name, std::strerror(errno));
-  return name;
-}
-
-// It holds the user's pages, so it goes however this process ends. The second try is for a command that still wrote.
-struct Scratch {
-  fs::path path = make_private_folder();
-  Keeper keeper{R"(for try in 1 2; do command -p rm -rf "$SCRATCH" && break; command -p sleep 1; done)",
-                {{"SCRATCH", path.string()}}};
-
-  Scratch() = default;
-  Scratch(const Scratch&) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-};
 
 std::string last_words_in(const fs::path& file) {
   std::ifstream in(file, std::ios::ate);
@@ -147,17 +127,17 @@ std::string CommandRunner::output_of(const std::vector<std::string>& arguments, 
 
 std::vector<std::string> CommandRunner::run(int count, const std::function<Submission(int)>& submission) const {
   if (count == 0) return {};
-  const Scratch scratch;
+  const PrivateFolder scratch;  // since it holds the user's pages
   std::vector<std::string> names, images, cleans;
   for (int i = 0; i < count; ++i) {
     const Submission next = submission(i);
     names.push_back(next.page);
-    write_png(images.emplace_back(scratch.path / fmt::format("image-{}.png", i + 1)), next.image, next.dpi);
-    cleans.emplace_back(scratch.path / fmt::format("clean-{}.png", i + 1));
+    write_png(images.emplace_back(scratch.path() / fmt::format("image-{}.png", i + 1)), next.image, next.dpi);
+    cleans.emplace_back(scratch.path() / fmt::format("clean-{}.png", i + 1));
     if (needs_clean()) write_png(cleans.back(), next.clean, next.dpi);
   }
   const std::string pages = names.front() + (names.front() == names.back() ? "" : " to " + names.back());
-  const std::string output = output_of(arguments(images, cleans), scratch.path, count, pages);
+  const std::string output = output_of(arguments(images, cleans), scratch.path(), count, pages);
   if (count == 1) return {output};
   std::vector<std::string> lines;
   std::istringstream in(output);

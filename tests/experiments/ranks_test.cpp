@@ -73,7 +73,7 @@ std::vector<pid_t> ranks_of(const Process& launcher) {
   std::map<unsigned, pid_t> children;
   for (const fs::directory_entry& entry : fs::directory_iterator("/proc")) {
     const Arguments status = status_of(entry.path().filename());
-    if (status.size() < 4 || status[3] != std::to_string(launcher.id())) continue;
+    if (status.size() < 4 || status[3] != std::to_string(launcher.id()) || status[1] != "(inkmend)") continue;
     children[std::stoi(status[0]) - launcher.id()] = std::stoi(status[0]);
   }
   std::vector<pid_t> ranks;
@@ -309,6 +309,15 @@ TEST_CASE("ranks: they die with their launcher") {
   const auto any_left = [&] { return std::any_of(ranks.begin(), ranks.end(), is_running); };
   for (const Stopwatch waited; any_left() && waited.seconds() < 30;) usleep(10000);
   CHECK(!any_left());
+}
+
+TEST_CASE("ranks: a launcher that is killed while they meet leaves no folder") {
+  const ScratchFolder folder, temporary;
+  Process launcher(endless_training(folder.path()) + on(2), {"TMPDIR=" + temporary.path().string()});
+  launcher.wait_until([&] { return !ranks_of(launcher).empty(); });
+  launcher.finish(SIGKILL);
+  for (const Stopwatch waited; !fs::is_empty(temporary.path()) && waited.seconds() < 30;) usleep(10000);
+  CHECK(fs::is_empty(temporary.path()));
 }
 
 TEST_CASE("ranks: bench has a checked row for each number of ranks, and for their all-reduces") {
