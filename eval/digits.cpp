@@ -13,12 +13,6 @@ constexpr int64_t kGap = kSubstitution - 1;
 
 bool has_digit(std::u32string_view text) { return std::any_of(text.begin(), text.end(), g_unichar_isdigit); }
 
-std::u32string without_spaces(std::string_view text) {
-  std::u32string points = code_points(normalise_text(text, TextFolding::kUpperNoAccents));
-  std::erase(points, U' ');
-  return points;
-}
-
 std::u32string reversed(std::u32string_view text) { return {text.rbegin(), text.rend()}; }
 
 // Hirschberg's halving, which needs no more memory than a row.
@@ -37,10 +31,10 @@ std::string align(std::u32string_view read, std::u32string_view reference) {
 
 }  // namespace
 
-bool has_digit(std::string_view text) { return has_digit(without_spaces(text)); }
+bool has_digit(std::string_view text) { return has_digit(code_points(essence_of(text))); }
 
 std::string fates_of_digits(std::string_view read, std::string_view reference) {
-  return align(without_spaces(read), without_spaces(reference));
+  return align(code_points(essence_of(read)), code_points(essence_of(reference)));
 }
 
 std::optional<double> DigitChanges::share(int64_t count) const {

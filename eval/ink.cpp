@@ -91,13 +91,13 @@ std::optional<double> f_measure(const InkMasks& ink) {
   return 2.0 * cv::countNonZero(found & truth) / (true_ink + cv::countNonZero(found));
 }
 
-std::optional<double> share_found(const InkMasks& ink, const cv::Mat& among) {
-  const double count = cv::countNonZero(among);
+std::optional<double> share_within(const cv::Mat& part, const cv::Mat& region) {
+  const double count = cv::countNonZero(part);
   if (count == 0) return std::nullopt;
-  return cv::countNonZero(ink.found & among) / count;
+  return cv::countNonZero(part & region) / count;
 }
 
-std::optional<double> false_ink(const InkMasks& ink) { return share_found(ink, ~grown(ink.truth, 2)); }
+std::optional<double> false_ink(const InkMasks& ink) { return share_within(~grown(ink.truth, 2), ink.found); }
 
 std::optional<double> drd(const InkMasks& ink) {
   Weights weights;

@@ -26,8 +26,8 @@ std::optional<double> f_measure(const InkMasks& ink);
 std::optional<double> drd(const InkMasks& ink);
 std::optional<double> drd_paper(const InkMasks& ink);
 
-// The share of the pixels in `among` that are found to be ink.
-std::optional<double> share_found(const InkMasks& ink, const cv::Mat& among);
+// The share of the pixels of one mask that lie in another. Empty if it has none.
+std::optional<double> share_within(const cv::Mat& part, const cv::Mat& region);
 
 // Of the paper that is over two pixels from any true ink, the share that is found to be ink.
 std::optional<double> false_ink(const InkMasks& ink);

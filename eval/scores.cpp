@@ -4,7 +4,6 @@
 
 #include <opencv2/core.hpp>
 #include <stdexcept>
-#include <vector>
 
 #include "data/forms/form.h"
 #include "eval/fidelity.h"
@@ -34,37 +33,9 @@ PageScores score_page(const cv::Mat& restored, const cv::Mat& clean, InkRule rul
   scores.field_psnr = psnr(restored, clean, ink.region);
   const cv::Mat marks = ink.truth & ~(find_ink(form->blank, clean, rule).found | ink.region);
   scores.mark_pixels = cv::countNonZero(marks);
-  scores.marks_kept = share_found(ink, marks);
+  scores.marks_kept = share_within(marks, ink.found);
   scores.false_ink = false_ink(ink);
   return scores;
-}
-
-Summary summarise(std::span<const std::optional<double>> pages, std::span<const double> page_weights) {
-  std::vector<double> values, weights;
-  for (size_t i = 0; i < pages.size(); ++i) {
-    if (!pages[i]) continue;
-    values.push_back(*pages[i]);
-    weights.push_back(page_weights.empty() ? 1 : page_weights[i]);
-  }
-  const int count = static_cast<int>(values.size());
-  Summary summary{.mean = {}, .pages = count, .left_out = static_cast<int>(pages.size()) - count};
-  if (count == 0) return summary;
-  const cv::Mat scores(values), shares = cv::Mat(weights) / cv::sum(weights)[0];
-  const double mean = page_weights.empty() ? cv::mean(values)[0] : scores.dot(shares);
-  const cv::Mat offsets = scores - mean;
-  summary.mean = mean;
-  if (count > 1) summary.deviation = std::sqrt(shares.dot(offsets.mul(offsets)) * count / (count - 1));
-  return summary;
-}
-
-Summary summarise(std::span<const PageScores> pages, const Measure& measure) {
-  std::vector<std::optional<double>> scores;
-  std::vector<double> weights;
-  for (const PageScores& page : pages) {
-    scores.push_back(page.*measure.score);
-    if (measure.weight) weights.push_back(page.*measure.weight);
-  }
-  return summarise(scores, weights);
 }
 
 }  // namespace inkmend

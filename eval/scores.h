@@ -3,10 +3,10 @@
 #include <array>
 #include <opencv2/core/mat.hpp>
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include "data/pairs.h"
+#include "eval/summary.h"
 
 namespace inkmend {
 
@@ -31,6 +31,8 @@ struct Measure {
   std::string_view why_left_out;  // completes "2 pages left out: …"
   bool only_on_forms = false;
   int PageScores::*weight = nullptr;  // of a page in a summary; by default all count alike
+
+  PageShare share_of(const PageScores& page) const { return PageShare::of(page.*score, weight ? page.*weight : 1); }
 };
 
 inline constexpr std::array kMeasures{
@@ -55,16 +57,5 @@ enum class InkRule {
 // On a form, the F-measure and both DRDs are taken inside the fields.
 PageScores score_page(const cv::Mat& restored, const cv::Mat& clean, InkRule rule = InkRule::kGlobal,
                       const std::optional<FormTruth>& form = {});
-
-struct Summary {
-  std::optional<double> mean;  // over the pages that have the measure; empty if none has
-  double deviation = 0;        // their sample standard deviation; 0 for a single page
-  int pages = 0;               // how many have it
-  int left_out = 0;
-};
-
-// Without weights, all pages count alike.
-Summary summarise(std::span<const std::optional<double>> pages, std::span<const double> page_weights = {});
-Summary summarise(std::span<const PageScores> pages, const Measure& measure);
 
 }  // namespace inkmend

@@ -8,12 +8,9 @@
 namespace inkmend {
 namespace {
 
-double share_within(const cv::Mat& part, const cv::Mat& region) {
-  const int count = cv::countNonZero(part);
-  return count == 0 ? 0 : static_cast<double>(cv::countNonZero(part & region)) / count;
+double harmonic_mean(std::optional<double> a, std::optional<double> b) {
+  return a > 0 && b > 0 ? 2 * *a * *b / (*a + *b) : 0;
 }
-
-double harmonic_mean(double a, double b) { return a + b == 0 ? 0 : 2 * a * b / (a + b); }
 
 cv::Mat boundary_of(const cv::Mat& ink) {
   cv::Mat inside;
@@ -94,9 +91,8 @@ std::optional<double> bf1(const InkMasks& ink) {
 
 std::optional<double> cldice(const InkMasks& ink) {
   if (cv::countNonZero(ink.truth) == 0) return std::nullopt;
-  const double precision = share_within(centre_lines_or_ink(ink.found), ink.truth);
-  const double sensitivity = share_within(centre_lines_or_ink(ink.truth), ink.found);
-  return harmonic_mean(precision, sensitivity);
+  return harmonic_mean(share_within(centre_lines_or_ink(ink.found), ink.truth),
+                       share_within(centre_lines_or_ink(ink.truth), ink.found));
 }
 
 }  // namespace inkmend

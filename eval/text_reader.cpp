@@ -4,11 +4,8 @@
 
 namespace inkmend {
 
-struct TextReader::Engines : EnginePool {
-  using EnginePool::EnginePool;
-};
-
-TextReader::TextReader(OcrConfig config) : config_(std::move(config)), engines_(std::make_unique<Engines>(config_)) {}
+TextReader::TextReader(OcrConfig config)
+    : config_(std::move(config)), engines_(std::make_unique<EnginePool>(config_)) {}
 
 TextReader::~TextReader() = default;
 

@@ -24,9 +24,8 @@ class TextReader {
   std::string read(const cv::Mat& page) const;
 
  private:
-  struct Engines;
   OcrConfig config_;
-  std::unique_ptr<Engines> engines_;
+  std::unique_ptr<class EnginePool> engines_;
 };
 
 std::vector<std::string> installed_ocr_languages();

@@ -86,6 +86,12 @@ std::string normalise_text(std::string_view text, TextFolding folding) {
   return to_nfc(folding == TextFolding::kUpperNoAccents ? upper_without_accents(collapsed) : collapsed);
 }
 
+std::string essence_of(std::string_view text) {
+  std::string essence = normalise_text(text, TextFolding::kUpperNoAccents);
+  std::erase(essence, ' ');
+  return essence;
+}
+
 TextScores score_text(std::string_view read, std::string_view reference, TextFolding folding) {
   // The space, both tshegs and every kind of shad.
   constexpr std::u32string_view kSyllableEnds = U" \u0F0B\u0F0C\u0F08\u0F0D\u0F0E\u0F0F\u0F10\u0F11\u0F12\u0F14";

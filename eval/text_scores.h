@@ -45,6 +45,9 @@ enum class TextFolding {
 // NFC, with each run of spaces and line ends as one space, and none at either end.
 std::string normalise_text(std::string_view text, TextFolding folding = TextFolding::kNone);
 
+// Two texts are the same value if these are equal: in upper case, without Latin accents and without spaces.
+std::string essence_of(std::string_view text);
+
 // Normalises both UTF-8 texts and compares them.
 TextScores score_text(std::string_view read, std::string_view reference, TextFolding folding = TextFolding::kNone);
 

@@ -9,7 +9,7 @@
 namespace inkmend {
 
 // Tesseract's page segmentation modes.
-enum class Layout { kPage = 3, kBlock = 6, kLine = 7, kScattered = 11, kRawLine = 13 };
+enum class Layout { kPage = 3, kBlock = 6, kLine = 7, kRawLine = 13 };
 
 struct Words {
   std::string text{};     // joined by spaces

@@ -114,7 +114,7 @@ std::vector<std::string> row_of(const RealScan& scan, size_t number) {
   std::vector<std::string> row{std::to_string(number), scan.name, fmt::format("{:.1f}", scan.placed.squared_distance),
                                scan.placed.inside ? "inside" : fmt::format("outside: {}", kPageStatistics[scan.cause])};
   for (size_t j = 0; j < kPageStatistics.size(); ++j) {
-    const bool unmatched = std::find(scan.unmatched.begin(), scan.unmatched.end(), j) != scan.unmatched.end();
+    const bool unmatched = std::count(scan.unmatched.begin(), scan.unmatched.end(), kPageStatistics[j]) > 0;
     row.push_back(fmt::format("{:.3g}{}", scan.statistics.val[j], unmatched ? " *" : ""));
   }
   return row;

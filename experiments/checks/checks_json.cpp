@@ -53,13 +53,11 @@ Json json_of(const AlignmentChecks& checks) {
 
 Json json_of(const RealScan& scan) {
   if (!scan.refusal.empty()) return {{"name", scan.name}, {"refusal", scan.refusal}};
-  Json unmatched = Json::array();
-  for (const size_t statistic : scan.unmatched) unmatched.push_back(kPageStatistics[statistic]);
   return {{"name", scan.name},
           {"inside", scan.placed.inside},
           {"squared_distance", scan.placed.squared_distance},
           {"cause", scan.placed.inside ? Json() : Json(kPageStatistics[scan.cause])},
-          {"beyond_the_set", unmatched},
+          {"beyond_the_set", scan.unmatched},
           {"scores", scan.placed.scores},
           {"statistics", by_statistic(scan.statistics.val)},
           {"standardised", by_statistic(scan.placed.standardised.data())}};

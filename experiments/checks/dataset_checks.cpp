@@ -37,9 +37,9 @@ void add_findings(const SplitChecks& splits, std::vector<std::string>& lines) {
 std::string finding_on(const RealScan& scan, double limit) {
   if (!scan.refusal.empty()) return fmt::format("Left out: {}: {}.", scan.name, scan.refusal);
   if (scan.placed.inside) {
-    std::string names;
-    for (const size_t j : scan.unmatched) names += (names.empty() ? "" : " and ") + std::string(kPageStatistics[j]);
-    return names.empty() ? "" : fmt::format("Inside, but beyond all made-up pages in {}: {}.", names, scan.name);
+    if (scan.unmatched.empty()) return "";
+    return fmt::format("Inside, but beyond all made-up pages in {}: {}.", fmt::join(scan.unmatched, " and "),
+                       scan.name);
   }
   return fmt::format("Outside: {} (d² {:.1f} > {:.1f}), mostly by its {}, which is {:+.1f} deviations from the set's.",
                      scan.name, scan.placed.squared_distance, limit, kPageStatistics[scan.cause],

@@ -116,7 +116,7 @@ void place(RealScan& scan, const cv::Mat1d& row, const cv::Mat1d& sample, const 
   for (int j = 0; j < sample.cols; ++j) {
     double least = 0, most = 0;
     cv::minMaxLoc(sample.col(j), &least, &most);
-    if (row(j) < least || row(j) > most) scan.unmatched.push_back(j);
+    if (row(j) < least || row(j) > most) scan.unmatched.emplace_back(kPageStatistics[j]);
   }
 }
 

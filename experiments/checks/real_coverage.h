@@ -14,8 +14,8 @@ struct RealScan {
   std::string refusal{};  // why it is left out; then the rest is empty
   PageStatistics statistics{};
   Placed placed{};
-  size_t cause = 0;                 // the statistic with the largest part of its distance
-  std::vector<size_t> unmatched{};  // those that lie beyond all made-up pages', which four components can miss
+  size_t cause = 0;                      // the statistic with the largest part of its distance
+  std::vector<std::string> unmatched{};  // the statistics beyond all made-up pages', which four components can miss
 };
 
 struct RealCoverage {

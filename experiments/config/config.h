@@ -9,7 +9,7 @@
 #include "data/forms/synthesis/form_config.h"
 #include "data/manuscripts/manuscript.h"
 #include "experiments/config/entries.h"
-#include "experiments/scoring/scorer.h"
+#include "experiments/scoring/measure_settings.h"
 #include "nn/model_spec.h"
 #include "nn/trainer.h"
 

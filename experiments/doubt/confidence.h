@@ -2,6 +2,7 @@
 #pragma once
 #include <span>
 
+#include "eval/text_scores.h"
 #include "experiments/doubt/values.h"
 
 namespace inkmend {

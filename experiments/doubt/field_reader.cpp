@@ -4,7 +4,10 @@
 #include <cmath>
 #include <opencv2/imgproc.hpp>
 
+#include <glib.h>
+
 #include "data/forms/synthesis/vocabulary.h"
+#include "data/geometry.h"
 #include "eval/text_scores.h"
 #include "experiments/doubt/surroundings.h"
 
@@ -55,7 +58,7 @@ bool fits(const std::string& essence, const Field& field, const FieldInk& ink) {
   constexpr Holds kNumbers[] = {kIdentifier, kCheckDigit, kDate,     kYear,  kMonth, kDay,
                                 kAmount,     kTotal,      kPostcode, kPhone, kNumber};
   const Holds holds = what_it_holds(field);
-  if (ink.cells > 0 && score_text("", essence).characters.length != ink.count_cells()) return false;
+  if (ink.cells > 0 && g_utf8_strlen(essence.c_str(), -1) != ink.count_cells()) return false;
   if (holds == kEmail) return count_among(essence, "@") == 1;
   return std::count(std::begin(kNumbers), std::end(kNumbers), holds) == 0 ||
          essence.find_first_not_of("0123456789.,:/-+$()") == essence.npos;
@@ -96,19 +99,13 @@ FieldValue read_nothing(const FieldInk& ink, const Surroundings& around, const F
 FieldValue read_check_box(const FieldInk& ink, const Surroundings& around, const Field& field) {
   constexpr double kLeastTick = 0.05;  // of the box
   const int frame = std::min(ink.box.width, ink.box.height) / 10;
-  const cv::Rect inside = ink.box + cv::Point(frame, frame) - cv::Size(2 * frame, 2 * frame);
+  const cv::Rect inside = widened(ink.box, -frame, -frame);
   const double area = cv::countNonZero(ink.ink(inside));
   if (area < kLeastTick * inside.area()) return read_nothing(ink, around, field, inside);
   return {.field = field, .text = "X", .signals = {{"ticked", 1}, {"around", 1 - area / cv::countNonZero(ink.ink)}}};
 }
 
 }  // namespace
-
-std::string essence_of(std::string_view text) {
-  std::string essence = normalise_text(text, TextFolding::kUpperNoAccents);
-  std::erase(essence, ' ');
-  return essence;
-}
 
 FieldValue read_field(const FilledPage& page, const Field& field, const WordReader& reader,
                       std::span<const Field> fields) {

@@ -23,7 +23,4 @@ struct PageValues {
   std::vector<FieldValue> values{};
 };
 
-// Two texts are the same value if these are equal: in upper case, without Latin accents and without spaces.
-std::string essence_of(std::string_view text);
-
 }  // namespace inkmend

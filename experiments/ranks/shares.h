@@ -2,7 +2,7 @@
 #pragma once
 #include <opencv2/core/mat.hpp>
 
-#include "experiments/scoring/scorer.h"
+#include "experiments/scoring/score_sheet.h"
 #include "kernels/collective/group.h"
 
 namespace inkmend {

@@ -28,10 +28,8 @@ Frame frame_of(const Plot& plot) {
   std::vector<double> xs, ys;
   std::vector<double>& measured = plot.y.scale == Scale::kCategories ? xs : ys;
   for (const Series& series : plot.series) {
-    const double half_bar = series.mark == Mark::kBars ? bar_width(series) / 2 : 0;
-    if (series.mark == Mark::kBars) ys.push_back(0);
     for (const PlotPoint& point : series.points) {
-      xs.insert(xs.end(), {point.x - half_bar, point.x + half_bar});
+      xs.push_back(point.x);
       ys.push_back(point.y);
       measured.insert(measured.end(), {point.low, point.high});
     }

@@ -35,7 +35,6 @@ enum class Mark {
   kDottedLine,  // a line with a dot at each point
   kSteps,       // each y holds until the next x
   kDots,
-  kBars,  // from 0, centred on x and as wide as the least gap between two
 };
 
 struct Series {

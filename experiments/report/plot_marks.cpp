@@ -28,17 +28,13 @@ std::string at(char command, double x, double y) { return fmt::format("{}{:.1f} 
 
 std::string dot(size_t style, double x, double y) { return at('M', x, y) + kShapes[style % kShapes.size()]; }
 
-std::string box(double left, double right, double from, double to) {
-  return fmt::format("M{:.1f} {:.1f}V{:.1f}H{:.1f}V{:.1f}z", left, from, to, right, from);
-}
-
-std::string paint(const Paths& paths, Mark mark, size_t style) {
+std::string paint(const Paths& paths, size_t style) {
   const char* colour = kColours[style % kColours.size()];
   std::string svg;
   const auto add = [&](const std::string& data, const std::string& attributes) {
     if (!data.empty()) svg += fmt::format("<path d=\"{}\" {}/>\n", data, attributes);
   };
-  add(paths.area, fmt::format(R"(fill="{}" fill-opacity="{}")", colour, mark == Mark::kBars ? 0.6 : 0.16));
+  add(paths.area, fmt::format(R"(fill="{}" fill-opacity="0.16")", colour));
   add(paths.line, fmt::format(R"(fill="none" stroke="{}" stroke-width="1.7" stroke-dasharray="{}")", colour,
                               kDashes[style / kColours.size() % kDashes.size()]));
   add(paths.whiskers, fmt::format(R"(fill="none" stroke="{}" stroke-width="1.3")", colour));
@@ -46,7 +42,7 @@ std::string paint(const Paths& paths, Mark mark, size_t style) {
   return svg;
 }
 
-bool is_joined(Mark mark) { return mark != Mark::kDots && mark != Mark::kBars; }
+bool is_joined(Mark mark) { return mark != Mark::kDots; }
 bool has_dots(Mark mark) { return mark == Mark::kDots || mark == Mark::kDottedLine; }
 
 std::string whisker(const Frame& frame, const PlotPoint& point) {
@@ -64,19 +60,6 @@ std::string band(const Frame& frame, const PlotPoint& from, const PlotPoint& to)
          at('L', right, frame.down(to.high)) + at('L', left, frame.down(from.high)) + "z";
 }
 
-// Over categories, the bars of several series stand side by side. Elsewhere they show through each other.
-std::string bar(const Frame& frame, size_t index, const PlotPoint& point, double width) {
-  double left = point.x - width / 2;
-  if (frame.plot.x.scale == Scale::kCategories) {
-    const auto first = frame.plot.series.begin();
-    const auto is_bars = [](const Series& series) { return series.mark == Mark::kBars; };
-    width = 0.8 / static_cast<double>(std::count_if(first, frame.plot.series.end(), is_bars));
-    left = point.x - 0.4 + width * static_cast<double>(std::count_if(first, first + index, is_bars));
-  }
-  return box(frame.across(left + 0.02 * width), frame.across(left + 0.98 * width),
-             std::min(frame.bottom, frame.down(0)), frame.down(point.y));
-}
-
 }  // namespace
 
 double Frame::across(double value) const { return left + (right - left) * std::clamp(x.fraction(value), -9.0, 9.0); }
@@ -91,18 +74,9 @@ std::string svg_text(double x, double y, std::string_view anchor, std::string_vi
                      escape_html(text));
 }
 
-double bar_width(const Series& series) {
-  double width = HUGE_VAL;
-  for (size_t i = 1; i < series.points.size(); ++i) {
-    width = std::min(width, std::abs(series.points[i].x - series.points[i - 1].x));
-  }
-  return std::isfinite(width) ? width : 1;
-}
-
 std::string draw_series(const Frame& frame, size_t index) {
   const Series& series = frame.plot.series[index];
   const size_t style = style_of(frame.plot, index);
-  const double width = bar_width(series);
   const auto shown = [&](size_t i) { return i < series.points.size() && frame.can_show(series.points[i]); };
   const auto has_interval = [&](size_t i) {
     return shown(i) && std::isfinite(series.points[i].low) && std::isfinite(series.points[i].high);
@@ -116,7 +90,6 @@ std::string draw_series(const Frame& frame, size_t index) {
     if (joined && follows && series.mark == Mark::kSteps) paths.line += fmt::format("H{:.1f}", x);
     if (joined) paths.line += at(follows ? 'L' : 'M', x, y);
     if (has_dots(series.mark) || (joined && !follows && !shown(i + 1))) paths.dots += dot(style, x, y);
-    if (series.mark == Mark::kBars) paths.area += bar(frame, index, point, width);
     if (!has_interval(i)) continue;
     if (joined && i > 0 && has_interval(i - 1)) {
       paths.area += band(frame, series.points[i - 1], point);
@@ -124,16 +97,15 @@ std::string draw_series(const Frame& frame, size_t index) {
       paths.whiskers += whisker(frame, point);
     }
   }
-  return paint(paths, series.mark, style);
+  return paint(paths, style);
 }
 
 std::string draw_key(const Plot& plot, size_t index, double left, double y) {
   const Mark mark = plot.series[index].mark;
   Paths paths;
-  if (mark == Mark::kBars) paths.area = box(left + 4, left + 20, y - 5, y + 5);
   if (is_joined(mark)) paths.line = at('M', left, y) + "h24";
   if (has_dots(mark)) paths.dots = dot(style_of(plot, index), left + 12, y);
-  return paint(paths, mark, style_of(plot, index));
+  return paint(paths, style_of(plot, index));
 }
 
 std::string draw_point_labels(const Frame& frame) {

@@ -21,9 +21,6 @@ struct Frame {
 
 std::string svg_text(double x, double y, std::string_view anchor, std::string_view text, std::string_view more = "");
 
-// The least distance between two of its x.
-double bar_width(const Series& series);
-
 std::string draw_series(const Frame& frame, size_t index);
 // A sample of it for the legend, 24 wide.
 std::string draw_key(const Plot& plot, size_t index, double left, double y);

@@ -1,6 +1,6 @@
 #include "experiments/report/run_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -44,14 +44,15 @@ std::string scores(const Results& results) {
   const ScoreTable table = tabulate(results);
   std::string html = html_element("h2", "Scores on " + counted(std::ssize(results.input), "test page"));
   html += html_table(table.rows);
-  std::string lower;
+  std::vector<std::string> lower;
   for (const Quantity& quantity : quantities_of(results.restored)) {
-    if (!quantity.higher_is_better) lower += (lower.empty() ? "" : ", ") + quantity.name;
+    if (!quantity.higher_is_better) lower.push_back(quantity.name);
   }
-  html += html_element("small", "Mean ± standard deviation over pages. Lower is better for " + lower + ".");
+  html += html_element(
+      "small", fmt::format("Mean ± standard deviation over pages. Lower is better for {}.", fmt::join(lower, ", ")));
   for (const std::string& note : table.notes) html += html_element("small", note);
-  html += "<details><summary>Each input page</summary>\n" + page_table(results.input) + "</details>\n";
-  return html + "<details><summary>Each restored page</summary>\n" + page_table(results.restored) + "</details>\n";
+  return html + html_details("Each input page", page_table(results.input)) +
+         html_details("Each restored page", page_table(results.restored));
 }
 
 std::string curves(const History& history, const Config& config) {
@@ -72,9 +73,7 @@ std::string gallery(const RunReport& report) {
   std::string html = html_element("h2", "Before and after");
   html += html_element(
       "small", "Crops of test pages, evenly spread from the best to the worst by PSNR. Scores are of whole pages.");
-  const size_t shown = std::min(kPagesInGallery, order.size());
-  for (size_t i = 0; i < shown; ++i) {
-    const size_t page = order[i * (order.size() - 1) / std::max<size_t>(1, shown - 1)];
+  for (const size_t page : evenly_spread(order, kPagesInGallery)) {
     const PagePair& pair = report.test_pages[page];
     const cv::Rect crop = telling_crop(pair);
     html += html_element("h3", pair.name) + "<div class=\"row\">\n";

@@ -5,6 +5,7 @@
 #include "data/pages/page_writer.h"
 #include "data/pages/searchable_pdf.h"
 #include "data/text/unicode.h"
+#include "eval/text_reader.h"
 #include "experiments/doubt/values_file.h"
 #include "experiments/process/progress.h"
 #include "experiments/ranks/shares.h"

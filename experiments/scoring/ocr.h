@@ -1,7 +1,7 @@
 // OCR by the built-in Tesseract, or by the command that the settings name.
 #pragma once
+#include "experiments/scoring/measure_settings.h"
 #include "experiments/scoring/outside_command.h"
-#include "experiments/scoring/scorer.h"
 
 namespace inkmend {
 

@@ -10,21 +10,11 @@ std::optional<double> Quantity::value() const {
 
 std::vector<Quantity> quantities_of(const ScoreSheet& sheet) {
   std::vector<Quantity> quantities;
-  for (const Measure& measure : measures_of(sheet)) {
-    Quantity& quantity = quantities.emplace_back(Quantity{std::string(measure.name), measure.higher_is_better});
-    for (const ScoredPage& page : sheet) {
-      const std::optional<double>& score = page.image.*measure.score;
-      const double weight = measure.weight ? page.image.*measure.weight : 1;
-      quantity.pages.push_back(score ? PageShare{*score * weight, weight} : PageShare{});
-    }
-  }
-  for (const AddedScore& measure : added_to(sheet)) {
-    Quantity& quantity = quantities.emplace_back(Quantity{measure.name, measure.higher_is_better});
-    for (const ScoredPage& page : sheet) {
-      const std::optional<double> score = added_score(page, measure.name);
-      quantity.pages.push_back(score ? PageShare{*score, 1} : PageShare{});
-    }
-  }
+  const auto add = [&](const auto& measure) {
+    quantities.push_back({std::string(measure.name), measure.higher_is_better, shares_of(sheet, measure)});
+  };
+  for (const Measure& measure : measures_of(sheet)) add(measure);
+  for (const AddedScore& measure : added_to(sheet)) add(measure);
   const std::optional<TextScores> floor = total_edits(sheet, &ScoredPage::floor);
   if (!total_edits(sheet, &ScoredPage::reading)) return quantities;
   for (const TextMeasure& measure : kTextMeasures) {

@@ -1,20 +1,8 @@
 // Every number that a sheet of scores gives, in one form: image measures, error rates and added measures alike.
 #pragma once
-#include "experiments/scoring/scorer.h"
+#include "experiments/scoring/score_sheet.h"
 
 namespace inkmend {
-
-// The value of any pages together is the sum of their amounts over the sum of their weights.
-struct PageShare {
-  double amount = 0, weight = 0;  // a page that lacks the measure weighs nothing
-
-  PageShare& operator+=(const PageShare& other) {
-    amount += other.amount;
-    weight += other.weight;
-    return *this;
-  }
-  std::optional<double> value() const { return weight > 0 ? std::optional(amount / weight) : std::nullopt; }
-};
 
 struct Quantity {
   std::string name;

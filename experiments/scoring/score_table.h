@@ -1,6 +1,6 @@
 // Scores as people read them, on a terminal and in a report.
 #pragma once
-#include "experiments/scoring/scorer.h"
+#include "experiments/scoring/score_sheet.h"
 
 namespace inkmend {
 

@@ -76,10 +76,6 @@ class PageReading {
 
 }  // namespace
 
-OcrSettings ocr_for_forms(double dpi) {
-  return {.engine = {.language = "spa", .dpi = std::max(kLeastOcrDpi, static_cast<int>(dpi))}, .fold = true};
-}
-
 void require_fitting_language(const OcrSettings& ocr, std::string_view transcripts) {
   constexpr std::string_view kStartOfTibetanLetter = "\xE0\xBD";  // U+0F40 to U+0F7F
   if (ocr.engine.language != "bod" || !ocr.command.words.empty() ||
@@ -87,99 +83,48 @@ void require_fitting_language(const OcrSettings& ocr, std::string_view transcrip
     return;
   fail(
       "the OCR language is bod, but the transcripts hold no Tibetan letter; name their language, as in "
-      "ocr.language=eng "
-      "for train (none skips OCR) or --language eng for eval");
+      "ocr.language=eng for train (none skips OCR) or --language eng for eval");
 }
 
-Scorer::Scorer(InkRule rule, const std::optional<OcrSettings>& ocr) : rule_(rule) {
-  if (!ocr) return;
-  ocr_ = std::make_shared<Ocr>(*ocr);
-  if (ocr->fold) folding_ = TextFolding::kUpperNoAccents;
-}
+Scorer::Scorer(InkRule rule, const std::optional<OcrSettings>& ocr)
+    : rule_(rule), ocr_(ocr ? std::make_shared<Ocr>(*ocr) : nullptr), folding_(ocr.value_or(OcrSettings{}).folding()) {}
 
 ScoredPage Scorer::score(const PagePair& pair) const {
-  const cv::Mat page = submission_of(pair.degraded, pair).image;
-  ScoredPage result{pair.name, score_page(page, pair.clean, rule_, pair.form)};
-  if (!ocr_ || !pair.text) return result;
-  PageReading reading(*ocr_, page, pair);
-  reading.read_all();
-  result.reading = reading.against_transcript(folding_);
-  result.floor = PageReading(*ocr_, pair.clean, pair).against_transcript(folding_);
-  result.digits = reading.digits();
-  result.changes = compare_digits(*result.digits, *result.digits);
+  ScoredPage result = score_alone(pair.degraded, pair, true);
+  result.floor = floor_of(pair);
+  if (result.digits) result.changes = compare_digits(*result.digits, *result.digits);
   return result;
 }
 
 ScoredPage Scorer::score(const cv::Mat& version, const PagePair& pair, const ScoredPage& scored) const {
-  const cv::Mat page = submission_of(version, pair).image;
-  ScoredPage result{
-      .name = scored.name, .image = score_page(page, pair.clean, rule_, pair.form), .floor = scored.floor};
-  if (!ocr_ || !pair.text) return result;
-  PageReading reading(*ocr_, page, pair);
-  if (scored.digits) reading.read_all();
-  result.reading = reading.against_transcript(folding_);
-  if (!scored.digits) return result;
-  result.digits = reading.digits();
-  result.changes = compare_digits(*scored.digits, *result.digits);
+  ScoredPage result = score_alone(version, pair, scored.digits.has_value());
+  result.floor = scored.floor;
+  if (result.digits) result.changes = compare_digits(*scored.digits, *result.digits);
   return result;
 }
 
 ScoredPage Scorer::baseline(const PagePair& pair) const {
-  ScoredPage page{pair.name};
-  if (!ocr_ || !pair.text) return page;
-  page.floor = PageReading(*ocr_, pair.clean, pair).against_transcript(folding_);
-  if (!pair.degraded.empty()) page.digits = PageReading(*ocr_, pair.degraded, pair).digits();
+  ScoredPage page{.name = pair.name, .floor = floor_of(pair)};
+  if (reads(pair) && !pair.degraded.empty()) page.digits = PageReading(*ocr_, pair.degraded, pair).digits();
   return page;
 }
 
-std::vector<Measure> measures_of(const ScoreSheet& sheet) {
-  std::vector<Measure> measures(kMeasures.begin(), kMeasures.end());
-  const auto is_form = [](const ScoredPage& page) { return page.image.false_ink.has_value(); };
-  if (std::none_of(sheet.begin(), sheet.end(), is_form)) {
-    std::erase_if(measures, [](const Measure& measure) { return measure.only_on_forms; });
+ScoredPage Scorer::score_alone(const cv::Mat& version, const PagePair& pair, bool with_digits) const {
+  const cv::Mat page = submission_of(version, pair).image;
+  ScoredPage result{pair.name, score_page(page, pair.clean, rule_, pair.form)};
+  if (!reads(pair)) return result;
+  PageReading reading(*ocr_, page, pair);
+  if (with_digits) {
+    reading.read_all();
+    result.digits = reading.digits();
   }
-  return measures;
+  result.reading = reading.against_transcript(folding_);
+  return result;
 }
 
-Summary summarise(const ScoreSheet& sheet, const Measure& measure) {
-  std::vector<PageScores> scores;
-  for (const ScoredPage& page : sheet) scores.push_back(page.image);
-  return summarise(scores, measure);
-}
-
-std::optional<TextScores> total_edits(const ScoreSheet& sheet, std::optional<Reading> ScoredPage::*which) {
-  std::optional<TextScores> total;
-  for (const ScoredPage& page : sheet) {
-    if (const std::optional<Reading>& reading = page.*which) (total ? *total : total.emplace()) += reading->scores;
-  }
-  return total;
-}
-
-std::optional<DigitChanges> total_changes(const ScoreSheet& sheet) {
-  std::optional<DigitChanges> total;
-  for (const ScoredPage& page : sheet) {
-    if (page.changes) (total ? *total : total.emplace()) += *page.changes;
-  }
-  return total;
-}
-
-std::vector<AddedScore> added_to(const ScoreSheet& sheet) {
-  std::vector<AddedScore> measures = sheet.empty() ? std::vector<AddedScore>{} : sheet.front().added;
-  for (AddedScore& measure : measures) measure.value.reset();
-  return measures;
-}
-
-std::optional<double> added_score(const ScoredPage& page, std::string_view name) {
-  for (const AddedScore& score : page.added) {
-    if (score.name == name) return score.value;
-  }
-  return {};
-}
-
-Summary summarise(const ScoreSheet& sheet, const AddedScore& measure) {
-  std::vector<std::optional<double>> scores;
-  for (const ScoredPage& page : sheet) scores.push_back(added_score(page, measure.name));
-  return summarise(scores);
+std::optional<Reading> Scorer::floor_of(const PagePair& pair) const {
+  if (!reads(pair)) return {};
+  return PageReading(*ocr_, pair.clean, pair).against_transcript(folding_);
 }
 
 }  // namespace inkmend

@@ -1,5 +1,6 @@
 // How much of a transcript OCR finds on real scans, which have no clean version.
 #pragma once
+#include "experiments/scoring/measure_settings.h"
 #include "experiments/scoring/score_table.h"
 
 namespace inkmend {

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <opencv2/core.hpp>
 
+#include "kernels/core/quantile.h"
+
 namespace inkmend {
 namespace {
 
@@ -16,25 +18,7 @@ std::optional<double> difference_in(const PairedPage& total) {
   return ours && theirs ? std::optional(*ours - *theirs) : std::nullopt;
 }
 
-double quantile_of(std::vector<double>& values, double fraction) {
-  const auto place = values.begin() + std::lround(fraction * static_cast<double>(values.size() - 1));
-  std::nth_element(values.begin(), place, values.end());
-  return *place;
-}
-
 }  // namespace
-
-std::optional<double> deviation_of(const Quantity& quantity) {
-  const double mean = quantity.value().value_or(0);
-  PageShare squares;
-  int count = 0;
-  for (const PageShare& page : quantity.pages) {
-    if (!page.value()) continue;
-    squares += {std::pow(*page.value() - mean, 2) * page.weight, page.weight};
-    ++count;
-  }
-  return count > 1 ? std::optional(std::sqrt(*squares.value() * count / (count - 1))) : std::nullopt;
-}
 
 std::vector<PairedPage> pair_pages(std::span<const PageShare> ours, std::span<const PageShare> theirs) {
   // What OCR reads on an empty page weighs nothing, and still counts.
@@ -64,7 +48,8 @@ std::optional<Interval> bootstrap_interval(size_t pages, const PageStatistic& st
     for (size_t& page : drawn) page = random.next() * pages >> 32;
     if (const std::optional<double> value = statistic(drawn)) values.push_back(*value);
   }
-  return Interval{quantile_of(values, kSignificance / 2), quantile_of(values, 1 - kSignificance / 2)};
+  return Interval{interpolated_quantile(values, kSignificance / 2),
+                  interpolated_quantile(values, 1 - kSignificance / 2)};
 }
 
 std::optional<Interval> bootstrap_interval(std::span<const PairedPage> pages) {

@@ -2,15 +2,12 @@
 #pragma once
 #include <functional>
 
-#include "experiments/scoring/quantities.h"
+#include "eval/summary.h"
 #include "experiments/statistics/intervals.h"
 
 namespace inkmend {
 
 inline constexpr int kResamples = 9999;
-
-// The standard deviation of the pages' values, each by its weight. It takes two pages or more.
-std::optional<double> deviation_of(const Quantity& quantity);
 
 // One page under two methods.
 struct PairedPage {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "experiments/config/reader.h"
+#include "experiments/scoring/score_sheet.h"
 #include "experiments/study/config_maker.h"
 #include "kernels/core/error.h"
 

@@ -90,6 +90,12 @@ TEST_CASE("the adaptive rule finds ink under uneven light") {
   CHECK(!same_pixels(find_ink(page, page, InkRule::kGlobal).truth, strokes));
 }
 
+Summary summarise(const std::vector<PageScores>& pages, const Measure& measure) {
+  std::vector<PageShare> shares;
+  for (const PageScores& page : pages) shares.push_back(measure.share_of(page));
+  return inkmend::summarise(shares);
+}
+
 TEST_CASE("undefined measures are left out of a summary, and counted") {
   cv::Mat speck = flat(255);
   speck.at<uint8_t>(8, 8) = 0;

@@ -1,5 +1,6 @@
 // The perceptual measures as `eval` and `train` give them, and the digits of forms.
 #include "experiments/scoring/results.h"
+#include "experiments/scoring/scorer.h"
 #include "nn/model_file.h"
 #include "tests/experiments/small_form.h"
 #include "tests/support/perceptual_inputs.h"

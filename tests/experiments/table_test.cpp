@@ -60,7 +60,7 @@ TEST_CASE("marked text: wrong, missed and added words are marked, and Tibetan by
 TEST_CASE("plot: every mark on every scale has finite coordinates, whatever the points") {
   const std::vector<PlotPoint> awkward{{0, -1, -2, 0}, {1, NAN}, {2, 1e-300, 0, 1e300, "a<b"}, {3, HUGE_VAL}, {3, 2}};
   for (const Scale scale : {Scale::kLinear, Scale::kCount, Scale::kLog, Scale::kCategories}) {
-    for (const Mark mark : {Mark::kLine, Mark::kDottedLine, Mark::kSteps, Mark::kDots, Mark::kBars}) {
+    for (const Mark mark : {Mark::kLine, Mark::kDottedLine, Mark::kSteps, Mark::kDots}) {
       for (const std::vector<PlotPoint>& points : {awkward, {}, {{5, 5}}}) {
         const PlotAxis axis{"\x01<", scale, {"a", "b", "c", "d"}};
         const std::string svg = to_svg({"&", axis, axis, {{"\xE9", points, mark}}, {{"level", 0}}});

@@ -51,7 +51,7 @@ Score score_of(const VariantScores& variant, size_t column) {
     if (!quantity.value()) continue;
     of_runs.push_back(*quantity.value());
     if (variant.by_seed.size() > 1) continue;
-    score.deviation = deviation_of(quantity);
+    if (const Summary summary = summarise(quantity.pages); summary.pages > 1) score.deviation = summary.deviation;
     score.interval = bootstrap_interval(quantity.pages);
   }
   score.over_runs = sample_of(of_runs);

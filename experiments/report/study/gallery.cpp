@@ -6,6 +6,7 @@
 #include <numeric>
 #include <opencv2/imgproc.hpp>
 
+#include "data/grey_levels.h"
 #include "data/pages/page_folder.h"
 #include "experiments/datasets/dataset.h"
 #include "experiments/process/progress.h"
@@ -28,15 +29,6 @@ struct Shown {
 
   const Results& results() const { return run->outcome->results; }
 };
-
-// At most `count`, the first and the last among them.
-template <class Item>
-std::vector<Item> evenly_spread(const std::vector<Item>& all, size_t count) {
-  if (all.size() <= count) return all;
-  std::vector<Item> chosen;
-  for (size_t i = 0; i < count; ++i) chosen.push_back(all[i * (all.size() - 1) / (count - 1)]);
-  return chosen;
-}
 
 // The reference leads.
 std::vector<Shown> finished_variants(const Analysis& analysis) {
@@ -129,8 +121,7 @@ std::string worst_page(const Shown& shown, const PagePair& pair, size_t index) {
   std::string html = comparison({&shown, 1}, pair, index, crop_of_errors(pair, restored_page(shown, pair)));
   const std::optional<Reading>& reading = shown.results().restored[index].reading;
   if (!reading || !pair.text) return html;
-  const TextFolding folding =
-      shown.variant->variant->config.ocr.fold ? TextFolding::kUpperNoAccents : TextFolding::kNone;
+  const TextFolding folding = shown.variant->variant->config.ocr.folding();
   return html + "<p class=\"read\">" +
          mark_errors_html(normalise_text(reading->text, folding), normalise_text(*pair.text, folding)) + "</p>\n";
 }
@@ -169,9 +160,7 @@ std::string real_page(const std::filesystem::path& folder, std::filesystem::path
                       std::span<const Shown> variants) {
   const cv::Mat input = PageFile(folder / file).read(0, Colour::kAsStored).pixels;
   file.replace_extension(".png");
-  cv::Mat smooth;
-  cv::blur(input, smooth, {9, 9});  // it differs from the page where there are strokes
-  const cv::Rect crop = crop_of({"", smooth, input});
+  const cv::Rect crop = crop_of({"", averaged(input, {9, 9}), input});  // the two differ where there are strokes
   std::string html;
   bool is_cropped = true;
   for (const Shown& shown : variants) {

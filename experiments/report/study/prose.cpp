@@ -1,6 +1,6 @@
 #include "experiments/report/study/prose.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -17,9 +17,9 @@ namespace {
 constexpr size_t kNamesListed = 8, kLongestMessage = 2000;
 
 std::string listed(const std::vector<std::string>& names) {
-  std::string text;
-  for (size_t i = 0; i < std::min(names.size(), kNamesListed); ++i) text += (i > 0 ? "; " : "") + names[i];
-  return names.size() > kNamesListed ? fmt::format("{}; and {} more", text, names.size() - kNamesListed) : text;
+  const auto first = std::span(names).first(std::min(names.size(), kNamesListed));
+  const size_t more = names.size() - first.size();
+  return fmt::format("{}{}", fmt::join(first, "; "), more > 0 ? fmt::format("; and {} more", more) : "");
 }
 
 // "8", or "4 to 16"
@@ -123,21 +123,21 @@ std::string unfinished_html(const Analysis& analysis) {
   std::vector<std::vector<std::string>> missing{{"variant", "missing seeds"}};
   for (size_t i = 0; i < analysis.variants.size(); ++i) {
     const VariantScores& variant = analysis.variants[i];
-    std::string seeds;
+    std::vector<uint64_t> seeds;
     for (const RunOutcome& run : analysis.outcomes.runs[i]) {
-      if (run.state == RunState::kMissing) seeds += fmt::format("{}{}", seeds.empty() ? "" : ", ", run.seed);
+      if (run.state == RunState::kMissing) seeds.push_back(run.seed);
       if (run.state != RunState::kFailed) continue;
       html += html_element("h3", fmt::format("Failed: {}, seed {}", variant.name(), run.seed));
       html += html_element("pre", shortened(run.failure, kLongestMessage));
     }
-    if (!seeds.empty()) missing.push_back({variant.name(), seeds});
+    if (!seeds.empty()) missing.push_back({variant.name(), fmt::to_string(fmt::join(seeds, ", "))});
   }
   return missing.size() > 1 ? html + html_table(missing) : html;
 }
 
 std::string setup_html(const Analysis& analysis) {
   const Config& reference = analysis.reference().variant->config;
-  std::string changes, seeds;
+  std::string changes;
   std::set<std::string> environments;
   for (const VariantScores& variant : analysis.variants) {
     for (const ScoredRun* run : variant.runs()) {
@@ -148,9 +148,7 @@ std::string setup_html(const Analysis& analysis) {
     for (const std::string& change : differences(reference, variant.variant->config))
       changes += html_element("small", change);
   }
-  for (const uint64_t seed : analysis.outcomes.study.seeds)
-    seeds += fmt::format("{}{}", seeds.empty() ? "" : ", ", seed);
-  std::string html = html_element("p", "Seeds: " + seeds);
+  std::string html = html_element("p", fmt::format("Seeds: {}", fmt::join(analysis.outcomes.study.seeds, ", ")));
   for (const std::string& environment : environments) html += html_element("p", environment);
   return html + html_details("The config of " + analysis.reference().name(), html_element("pre", to_yaml(reference))) +
          html_details("What each variant changes in it", changes);

@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
+#include <set>
 
 #include "experiments/process/progress.h"
 #include "experiments/report/study/tables.h"
@@ -77,8 +78,7 @@ Table training_table(const Analysis& analysis) {
   table.notes.push_back(fmt::format(
       "The late fall is how much the lowest validation loss fell in the second half of training, as mean ± standard "
       "deviation over seeds. More than {:.0f}% is quick, unless every run stopped early. A cosine schedule flattens "
-      "the "
-      "very end of any curve, so a flat end proves nothing.",
+      "the very end of any curve, so a flat end proves nothing.",
       100 * kQuickFall));
   return table;
 }
@@ -90,11 +90,9 @@ Table cost_table(const Analysis& analysis) {
   for (const VariantScores& variant : analysis.variants) {
     const Size& size = variant.size;
     const Sample seconds = training_seconds(variant);
-    std::string devices;
-    for (const ScoredRun* run : variant.runs()) {
-      const std::string& device = run->outcome->results.device;
-      if (devices.find(device) == std::string::npos) devices += (devices.empty() ? "" : "; ") + device;
-    }
+    std::set<std::string> used;
+    for (const ScoredRun* run : variant.runs()) used.insert(run->outcome->results.device);
+    const std::string devices = fmt::to_string(fmt::join(used, "; "));
     Cell time{seconds.mean > 0 ? format_duration(*seconds.mean) : kNoValue};
     if (seconds.mean > 0 && seconds.count < analysis.seeds()) {
       time.details.push_back(fmt::format("({})", counted(seconds.count, "seed")));
