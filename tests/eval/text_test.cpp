@@ -88,9 +88,12 @@ TEST_CASE("OCR reads the same with and without a file's resolution, in grey and 
   const cv::Mat page = english_page("Quiet harbour 1874").clone();
   write_png(folder / "page.png", page, 300);
   write_file(folder / "page.pgm", "P5 500 80 255\n" + std::string(page.datastart, page.dataend));
+  const cv::Mat rgb = convert_colour(page, Colour::kRgb);
+  write_file(folder / "page.ppm", "P6 500 80 255\n" + std::string(rgb.datastart, rgb.dataend));
   const TextReader reader({.language = "eng"});
   CHECK(reader.read(read_page(folder / "page.png", Colour::kRgb).pixels) == "Quiet harbour 1874\n");
   CHECK(reader.read(read_page(folder / "page.pgm", Colour::kGrey).pixels) == "Quiet harbour 1874\n");
+  CHECK(reader.read(read_page(folder / "page.ppm", Colour::kRgb).pixels) == "Quiet harbour 1874\n");
   CHECK(reader.read(english_page("")) == "");
   CHECK(bytes_of(folder / "stderr") == "");
 }
@@ -99,6 +102,7 @@ TEST_CASE("parallel OCR gives each page the text that one worker does") {
   std::vector<cv::Mat> pages(16);
   for (int i = 0; i < 16; ++i) pages[i] = english_page("Folio " + std::to_string(100 + i));
   const TextReader reader({.language = "eng"});
+  const ThreadCount four(4);
   const std::vector<std::string> texts = read_all(reader, pages);
   for (int i = 0; i < 16; ++i) CHECK(texts.at(i) == "Folio " + std::to_string(100 + i) + "\n");
   const ThreadCount one(1);
