@@ -9,12 +9,12 @@
 
 namespace inkmend {
 
-void for_each_in_parallel(int count, const std::function<void(int)>& job) {
+void for_each_in_parallel(int count, const std::function<void(int)>& job, int most_at_once) {
   if (count == 1) return job(0);  // which leaves the threads to the job
   std::atomic<int> next = 0, first_failed = count;
   std::exception_ptr failure;
   std::mutex failure_mutex;
-  cv::parallel_for_(cv::Range(0, std::min(count, cv::getNumThreads())), [&](const cv::Range&) {
+  cv::parallel_for_(cv::Range(0, std::min({count, most_at_once, cv::getNumThreads()})), [&](const cv::Range&) {
     for (int i = next++; i < first_failed; i = next++) {
       try {
         job(i);

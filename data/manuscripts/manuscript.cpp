@@ -11,6 +11,7 @@
 #include "data/manuscripts/page_text.h"
 #include "data/manuscripts/pecha.h"
 #include "data/pages/decoder.h"
+#include "data/pages/open_page_files.h"
 #include "data/pages/transcript.h"
 #include "data/text/saved_text.h"
 #include "data/text/unicode.h"
@@ -88,10 +89,11 @@ struct ManuscriptMaker::Sources {
   std::string text;              // empty for made-up syllables
   std::vector<NamedPage> pages;  // empty when pages are rendered; else train, val and test in turn
   bool transcribed = false;
+  mutable OpenPageFiles files;
 
   ManuscriptPage read(const ManuscriptConfig& config, Split split, int index) const {
     const NamedPage& source = pages[first_of(split, config.count) + index];
-    const Page page = PageFile(source.where.file).read(source.where.index, colour_for_channels(config.channels));
+    const Page page = files.read(source.where.file, source.where.index, colour_for_channels(config.channels));
     PagePair pair{.name = source.name, .degraded = {}, .clean = page.pixels, .dpi = page.dpi};
     if (transcribed) pair.text = read_transcript_of(config.pages, source.name);
     return {pair, {}};

@@ -1,15 +1,15 @@
 #include "experiments/checks/real_coverage.h"
 
 #include <algorithm>
-#include <atomic>
+#include <future>
 #include <opencv2/imgproc.hpp>
 
 #include "data/alignment/aligner.h"
 #include "data/pages/open_page_files.h"
 #include "data/pages/page_folder.h"
+#include "data/pairs.h"
 #include "data/parallel.h"
 #include "experiments/process/progress.h"
-#include "experiments/restoration/output_plan.h"
 #include "experiments/restoration/pipeline.h"
 #include "kernels/core/error.h"
 
@@ -36,18 +36,22 @@ class Baselines {
 
 struct RealPage {
   RealScan scan;
-  std::optional<PlannedPage> source{};
+  PageLocation where{};
   int page = 0;  // of the form
+  // Its whole file, read as a blank when the first of its pages asks.
+  std::shared_future<Form> as_blank{};
 };
 
-std::vector<RealPage> pages_in(std::span<const RealFile> files) {
+std::vector<RealPage> pages_in(std::span<const RealFile> files, double dpi) {
   std::vector<RealPage> pages;
   for (const RealFile& file : files) {
     try {
       const int count = PageFile(file.path).page_count();
+      const std::shared_future as_blank =
+          std::async(std::launch::deferred, load_form, FormSource{.blank = file.path, .dpi = dpi}).share();
       for (int i = 0; i < count; ++i) {
-        pages.push_back(
-            {{count == 1 ? file.name : fmt::format("{}, page {}", file.name, i + 1)}, PlannedPage{file.path, i, {}}});
+        const std::string name = count == 1 ? file.name : fmt::format("{}, page {}", file.name, i + 1);
+        pages.push_back({.scan = {name}, .where = {file.path, i}, .as_blank = as_blank});
       }
     } catch (const std::runtime_error& error) {
       pages.push_back({{file.name, error.what()}});
@@ -57,18 +61,17 @@ std::vector<RealPage> pages_in(std::span<const RealFile> files) {
 }
 
 // Whether the page, taken as a blank, gives this one again. No scan lies so exactly.
-bool is_the_blank(const PlannedPage& source, const Alignment& found, const Form& form) {
+bool is_the_blank(const RealPage& real, const Alignment& found, const cv::Mat& blank) {
   constexpr double kMostShift = 0.01, kShrink = 0.25, kMostLevels = 96;  // other renderers differ by about 65
-  const cv::Mat& blank = form.pages.at(found.page).blank;
   if (std::hypot(found.homography(0, 2), found.homography(1, 2)) > kMostShift * blank.cols) return false;
+  const cv::Size small(cv::Size2d(blank.size()) * kShrink);
   cv::Mat ours, theirs;
   try {
-    theirs = load_form({.blank = source.input, .dpi = form.dpi}).pages.at(source.index).blank;
+    cv::resize(real.as_blank.get().pages.at(real.where.index).blank, theirs, small, 0, 0, cv::INTER_AREA);
   } catch (const std::runtime_error&) {
     return false;  // it cannot be a blank
   }
-  cv::resize(blank, ours, cv::Size(cv::Size2d(blank.size()) * kShrink), 0, 0, cv::INTER_AREA);
-  cv::resize(theirs, theirs, ours.size(), 0, 0, cv::INTER_AREA);
+  cv::resize(blank, ours, small, 0, 0, cv::INTER_AREA);
   return cv::norm(ours, theirs, cv::NORM_INF) <= kMostLevels;
 }
 
@@ -78,13 +81,11 @@ void measure(RealPage& real, const cv::Mat& pixels, const SetSurvey& survey, con
     return;
   }
   const Alignment found = aligner->align(pixels);
-  real.scan.refusal = found.refusal;
-  real.page = found.page;
-  if (!found.refusal.empty()) return;
-  if (is_the_blank(*real.source, found, *survey.form)) {
-    real.scan.refusal = "it is the blank form or a copy of it, and no scan";
-    return;
+  if (!found.refusal.empty()) fail("{}", found.refusal);
+  if (is_the_blank(real, found, survey.form->pages.at(found.page).blank)) {
+    fail("it is the blank form or a copy of it, and no scan");
   }
+  real.page = found.page;
   real.scan.statistics = page_statistics(found.pixels, found.covered);
 }
 
@@ -92,21 +93,20 @@ void measure_all(std::vector<RealPage>& pages, const SetSurvey& survey) {
   std::optional<Aligner> aligner;
   if (survey.form) aligner.emplace(*survey.form);
   OpenPageFiles files;
-  std::atomic<size_t> next = 0;
   Progress progress("real scans", std::ssize(pages));
-  for_each_in_parallel(static_cast<int>(std::min(pages.size(), pages_at_once(true))), [&](int) {
-    for (size_t i = next++; i < pages.size(); i = next++) {
-      RealPage& real = pages[i];
-      try {
-        if (real.source) {
-          measure(real, files.read(real.source->input, real.source->index, Colour::kGrey).pixels, survey, aligner);
-        }
-      } catch (const std::exception& error) {
-        real.scan.refusal = error.what();
+  const auto measure_one = [&](int i) {
+    RealPage& real = pages[i];
+    try {
+      if (real.scan.refusal.empty()) {
+        measure(real, files.read(real.where.file, real.where.index, Colour::kGrey).pixels, survey, aligner);
       }
-      progress.advance();
+    } catch (const std::exception& error) {
+      real.scan.refusal = error.what();
     }
-  });
+    real.as_blank = {};  // so that it is freed with the file's last page
+    progress.advance();
+  };
+  for_each_in_parallel(static_cast<int>(pages.size()), measure_one, static_cast<int>(pages_at_once(true)));
 }
 
 void place(RealScan& scan, const cv::Mat1d& row, const cv::Mat1d& sample, const DenseRegion& region) {
@@ -149,7 +149,7 @@ RealCoverage check_coverage(const SetSurvey& survey, std::span<const RealFile> f
     coverage.made_up_inside += coverage.made_up.emplace_back(coverage.region.place(sample.row(i))).inside ? 1 : 0;
   }
 
-  std::vector<RealPage> pages = pages_in(files);
+  std::vector<RealPage> pages = pages_in(files, survey.form ? survey.form->dpi : 0);
   measure_all(pages, survey);
   for (const RealPage& real : pages) {
     RealScan& scan = coverage.scans.emplace_back(real.scan);

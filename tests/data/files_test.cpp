@@ -1,6 +1,7 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <atomic>
 #include <csignal>
 
 #include "data/files/atomic_file.h"
@@ -107,6 +108,20 @@ TEST_CASE("parallel jobs each run once, and the first failure is the one reporte
     if (i >= 17) throw std::runtime_error("job " + std::to_string(i) + ".");
   };
   check_refused([&] { for_each_in_parallel(100, fail_from_17); }, {"job 17."});
+}
+
+TEST_CASE("no more jobs run at once than are asked for") {
+  const ThreadCount four(4);
+  std::atomic<int> running = 0, crowded = 0, done = 0;
+  const auto job = [&](int) {
+    crowded += ++running > 1;
+    usleep(2'000);
+    --running;
+    ++done;
+  };
+  for_each_in_parallel(40, job, 1);
+  CHECK(done == 40);
+  CHECK(crowded == 0);
 }
 
 TEST_CASE("SerialOpenMp binds a region that asks for four threads, and only while it lives") {
