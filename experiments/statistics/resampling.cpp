@@ -6,7 +6,7 @@
 #include <numeric>
 #include <opencv2/core.hpp>
 
-#include "kernels/core/quantile.h"
+#include "experiments/statistics/quantile.h"
 
 namespace inkmend {
 namespace {
