@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/core/error.h"
 #include "kernels/layout/layout.h"
 
 namespace inkmend {
@@ -56,6 +57,7 @@ AdamW Optimiser::update(Tape& t, Weight run, bool ends_step) const {
 Optimiser::Reversible Optimiser::update_adversary(Tape& t) const {
   const FlatBuffers flat = buffers();
   const Weight run = parameters_.layout().adversary;
+  if (run.count == 0) fail("the model updates an adversary, but has declared none with Scope::adversary_from");
   Recorder& recorder = t.recorder();
   t.layer("optimiser");
   if (recorder.ranks() > 1) recorder.sum_over_ranks(flat.gradients + run.offset, run.count);

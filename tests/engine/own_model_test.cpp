@@ -19,13 +19,14 @@ using doctest::Contains;
 struct TwoLayers : Network {
   Weight first, second;
   double loss_weight;
-  bool gives_image;
+  bool gives_image, has_adversary;
 
   TwoLayers(const Scope& scope, const Settings& settings)
       : first(conv_weight(scope / 1, 1, settings.whole("given", 0, 99), 3)),
         second(conv_weight(scope / settings.whole("scope", 1, 2), settings.whole("taken", 0, 99), 1, 3)),
         loss_weight(settings.weight("loss")),
-        gives_image(settings.flag("image")) {}
+        gives_image(settings.flag("image")),
+        has_adversary(settings.flag("adversary")) {}
 
   Signature signature() const override { return {}; }
   Var restore(Tape& t, const Batch& batch) const override {
@@ -34,6 +35,7 @@ struct TwoLayers : Network {
   }
   void add_loss(Tape& t, const Batch& batch) const override {
     add_l1_loss(t, loss_weight, restore(t, batch), batch.clean);
+    if (has_adversary) batch.update_adversary([](Tape&) {});
   }
 };
 
@@ -47,7 +49,7 @@ struct Own {
       : model(cpu, spec(std::move(mistakes)), 1, construct<TwoLayers>) {}
 
   static ModelSpec spec(std::map<std::string, Setting> settings) {
-    settings.insert({{"given", 12}, {"taken", 12}, {"scope", 2}, {"loss", 1.0}, {"image", true}});
+    settings.insert({{"given", 12}, {"taken", 12}, {"scope", 2}, {"loss", 1.0}, {"image", true}, {"adversary", false}});
     return {"own", settings};
   }
   NamedTensors trained() {
@@ -79,6 +81,7 @@ TEST_CASE("a model of one's own is refused without a loss, an image or its setti
   CHECK_THROWS_WITH(Validator(lossless.model, lossless.pages, 1, 8, 1, 1), Contains("adds no term to its loss"));
   CHECK_THROWS_WITH(Predictor(pageless.model, {1, 8, 8}), Contains("restore: its result has 8 channels"));
   CHECK_THROWS_WITH(Predictor(lossless.model, {0, 8, 8}), Contains("hold no pixel"));
+  CHECK_THROWS_WITH(Own({{"adversary", true}}).trained(), Contains("has declared none"));
   CHECK_THROWS_WITH(Own({{"loss", 1}}), "model.loss has the wrong type");
   CHECK_THROWS_WITH(Model(lossless.cpu, {"own", {}}, 1, construct<TwoLayers>), "model.given is not set");
 }
