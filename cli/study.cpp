@@ -46,9 +46,7 @@ class RunStudy : public Command {
     const Workers workers = share_machine(device_.kind(), jobs_);
     if (only_plan_) return fmt::print("{}{}\n", describe_plan(plan), estimate(plan, workers));
     say(describe_plan(plan));
-    FileLock lock(fs::path(out_) / ".lock");
-    if (!lock.try_lock())
-      fail("{} is in use by another inkmend; wait for it, or see how far it is with --report", out_);
+    const FolderLock lock(out_, "wait for it, or see how far it is with --report");
     write_study_index(plan, out_);
     if (slurm_) return write_for_slurm(plan);
     say(estimate(plan, workers));

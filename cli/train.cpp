@@ -28,6 +28,7 @@ class Train : public Command {
   void run() override {
     const Config config = load_config(config_, overrides_);
     options_.cache = cache_;
+    options_.config_file = config_;
     require_equal_shares(config.trainer.batch, rank_count(device_.rank_options()));
     device_.on_each_rank(out_, [&](Device& device) {
       const Results results = complete_run(config, out_, device, options_);

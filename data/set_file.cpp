@@ -5,7 +5,7 @@
 #include <opencv2/core/utility.hpp>
 #include <set>
 
-#include "data/files/atomic_file.h"
+#include "data/files/atomic_folder.h"
 #include "data/parallel.h"
 
 namespace inkmend {
@@ -36,9 +36,7 @@ Hdf5Group open_checked(const fs::path& path, const SetFormat& format) {
   if (!root.has("format") || root.text("format") != format.name) {
     throw std::runtime_error(fmt::format("it is not {}", format.in_words));
   }
-  const double version = root.number("format_version");
-  if (version == static_cast<double>(format.version)) return root;
-  throw std::runtime_error(fmt::format("its format is version {}, and this inkmend reads {}", version, format.version));
+  return root;
 }
 
 }  // namespace
@@ -46,8 +44,7 @@ Hdf5Group open_checked(const fs::path& path, const SetFormat& format) {
 void write_set_file(const fs::path& file, const SetFormat& format, const std::map<std::string, std::string>& texts,
                     const std::function<int(Split)>& size, const std::function<PageStore(Split, int)>& make,
                     const PageProgress& progress) {
-  write_file_by_path(file, [&](const fs::path& aside) {
-    const Hdf5Group root = Hdf5Group::create_file(aside);
+  Hdf5Group::write_file(file, [&](const Hdf5Group& root) {
     root.set("format", format.name);
     root.set("format_version", format.version);
     for (const auto& [name, text] : texts) root.set(name, text);
@@ -58,20 +55,17 @@ void write_set_file(const fs::path& file, const SetFormat& format, const std::ma
       for_each_in_parallel(count, [&](int i) { batch[i] = make(split, first + i); });
       for (int i = 0; i < count; ++i) batch[i](groups.at(split).create_group(key_of(first + i)));
     });
-    root.flush();
   });
 }
 
-bool set_file_matches(const fs::path& file, const SetFormat& format, const std::string& recipe) {
-  try {
-    return StoredSet(file, format).text("recipe") == recipe;
-  } catch (const std::runtime_error&) {
-    return false;
-  }
-}
-
 StoredSet::StoredSet(const fs::path& path, const SetFormat& format)
-    : path_(path), root_(naming_file([&] { return open_checked(path, format); })) {}
+    : path_(path), root_(naming_file([&] { return open_checked(path, format); })) {
+  const double version = naming_file([&] { return root_.number("format_version"); });
+  if (version == static_cast<double>(format.version)) return;
+  throw std::runtime_error(
+      fmt::format("cannot read {}: its format is version {}, and this inkmend reads {}; upgrade inkmend", path.string(),
+                  version, format.version));
+}
 
 std::string StoredSet::text(const std::string& name) const {
   return naming_file([&] { return root_.text(name); });
@@ -114,6 +108,16 @@ PairSet StoredSet::load_pairs(const std::function<PairReading(const StoredPage&)
   return {std::move(pairs[Split::kTrain]), std::move(pairs[Split::kVal]), std::move(pairs[Split::kTest])};
 }
 
+void StoredSet::export_pages(const fs::path& folder, const PageExport& read, const PageProgress& progress) const {
+  require_no_other_pages(folder);
+  std::map<Split, AtomicFolder> splits;
+  for (const Split split : kSplits) splits.emplace(split, folder / split_name(split));
+  for_each_page([&](const StoredPage& page) { return read(page, splits.at(page.split).place()); }, progress);
+  // Pairs can do without val, but not without train.
+  for (const Split split : {Split::kVal, Split::kTest, Split::kTrain}) splits.at(split).finish();
+}
+
+// Pages left in FOLDER/SPLIT/clean from another set would be trained and tested on with this one's.
 void StoredSet::require_no_other_pages(const fs::path& folder) const {
   std::set<fs::path> ours;
   for_each_page([&](const StoredPage& page) -> PageWork {

@@ -31,9 +31,6 @@ void write_set_file(const std::filesystem::path& file, const SetFormat& format,
                     const std::map<std::string, std::string>& texts, const std::function<int(Split)>& size,
                     const std::function<PageStore(Split, int index)>& make, const PageProgress& progress);
 
-// Whether `file` is a whole set made from `recipe`, so that it need not be made again.
-bool set_file_matches(const std::filesystem::path& file, const SetFormat& format, const std::string& recipe);
-
 struct StoredPage {
   Split split;
   int index;
@@ -44,6 +41,7 @@ struct StoredPage {
 // What remains to do for a page once its group has been read; empty for nothing. They must not keep the group.
 using PageWork = std::function<void()>;
 using PairReading = std::function<PagePair()>;
+using PageExport = std::function<PageWork(const StoredPage&, const std::filesystem::path& folder_of_split)>;
 
 class StoredSet {
  public:
@@ -55,21 +53,23 @@ class StoredSet {
   void for_each_page(const std::function<PageWork(const StoredPage&)>& read, const PageProgress& progress = {}) const;
   PairSet load_pairs(const std::function<PairReading(const StoredPage&)>& read) const;
 
-  // Pages left in FOLDER/SPLIT/clean from another set would be trained and tested on with this one's.
-  void require_no_other_pages(const std::filesystem::path& folder) const;
+  // The same, for work that fills FOLDER/{train,val,test}. They can be loaded as pairs only once all pages are there.
+  void export_pages(const std::filesystem::path& folder, const PageExport& read, const PageProgress& progress) const;
 
   template <class Read>
   std::invoke_result_t<Read> naming_file(Read read) const {
     try {
       return read();
     } catch (const std::runtime_error& error) {
-      throw std::runtime_error("cannot read " + path_.string() + ": " + error.what() + "; make the set again");
+      throw std::runtime_error("cannot read " + path_.string() + ": " + error.what() +
+                               "; delete it, and make the set again");
     }
   }
 
  private:
   int size(Split split) const;
   StoredPage page(Split split, int index) const;
+  void require_no_other_pages(const std::filesystem::path& folder) const;
 
   std::filesystem::path path_;
   Hdf5Group root_;

@@ -7,7 +7,9 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "data/files/atomic_file.h"
 #include "data/files/deflate.h"
+#include "data/files/seal.h"
 #include "data/pages/page_reader.h"
 
 namespace inkmend {
@@ -109,14 +111,32 @@ PackedImage::PackedImage(const cv::Mat& pixels)
 
 Hdf5Group::Hdf5Group(int64_t id) : handle_(std::make_shared<const Handle>(id)) {}
 
-Hdf5Group Hdf5Group::create_file(const std::filesystem::path& path) {
-  start_library();
-  return Hdf5Group(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, Handle(file_access())));
+void Hdf5Group::write_file(const std::filesystem::path& path, const std::function<void(const Hdf5Group&)>& fill) {
+  write_file_by_path(path, [&](const std::filesystem::path& aside) {
+    start_library();
+    const hid_t file = H5Fcreate(aside.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, Handle(file_access()));
+    {
+      const Hdf5Group root(file);
+      fill(root);
+      checked(H5Fflush(file, H5F_SCOPE_LOCAL));
+      H5Iinc_ref(file);  // closing writes too, and a destructor could not report that it failed
+    }
+    checked(H5Fclose(file));
+    add_seal(aside);
+  });
 }
 
 Hdf5Group Hdf5Group::open_file(const std::filesystem::path& path) {
+  const bool is_sealed = check_seal(path);
   start_library();
-  return Hdf5Group(H5Fopen(path.c_str(), H5F_ACC_RDONLY, Handle(file_access())));
+  Hdf5Group root(H5Fopen(path.c_str(), H5F_ACC_RDONLY, Handle(file_access())));
+  haddr_t used_bytes = 0;
+  checked(H5Fget_eoa(*root.handle_, &used_bytes));
+  const uintmax_t further_bytes = std::filesystem::file_size(path) - used_bytes;
+  if (!is_sealed && further_bytes > 0 && further_bytes <= kSealBytes) {
+    throw std::runtime_error("its end is cut off or damaged");
+  }
+  return root;
 }
 
 Hdf5Group Hdf5Group::create_group(const std::string& name) const {
@@ -142,8 +162,6 @@ std::vector<std::string> Hdf5Group::names() const {
   checked(H5Literate(*handle_, H5_INDEX_NAME, H5_ITER_INC, nullptr, keep, &found));
   return found;
 }
-
-void Hdf5Group::flush() const { checked(H5Fflush(*handle_, H5F_SCOPE_LOCAL)); }
 
 void Hdf5Group::set(const std::string& name, int64_t value) const {
   write_attribute(*handle_, name, H5T_NATIVE_INT64, &value);

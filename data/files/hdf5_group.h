@@ -27,14 +27,15 @@ using FetchedImage = std::function<cv::Mat()>;
 // A file or a group in it. No times are stored, so the same calls give the same bytes.
 class Hdf5Group {
  public:
-  static Hdf5Group create_file(const std::filesystem::path& path);
+  // Writes what `fill` puts in the root, atomically and with a seal. `fill` must keep no group.
+  static void write_file(const std::filesystem::path& path, const std::function<void(const Hdf5Group& root)>& fill);
+  // Reads all of a sealed file first, to check it.
   static Hdf5Group open_file(const std::filesystem::path& path);
 
   Hdf5Group create_group(const std::string& name) const;
   Hdf5Group group(const std::string& name) const;
   int size() const;                        // how many groups and datasets it holds
   std::vector<std::string> names() const;  // of those
-  void flush() const;
 
   // Attributes.
   void set(const std::string& name, int64_t value) const;

@@ -48,10 +48,6 @@ void write_manuscript_file(const fs::path& file, const ManuscriptConfig& config,
       [&](Split split, int index) { return prepare(maker.make(split, index)); }, progress);
 }
 
-bool manuscript_file_matches(const fs::path& file, const ManuscriptConfig& config) {
-  return set_file_matches(file, kManuscriptSet, ManuscriptMaker(config).recipe());
-}
-
 PairSet load_manuscript_file(const fs::path& file, std::optional<Split> only) {
   return StoredSet(file, kManuscriptSet).load_pairs([&](const StoredPage& page) {
     return page.split == only.value_or(page.split) ? read(page) : PairReading{};
@@ -60,14 +56,10 @@ PairSet load_manuscript_file(const fs::path& file, std::optional<Split> only) {
 
 void export_manuscript_file(const fs::path& file, const fs::path& folder, const PageProgress& progress) {
   const StoredSet set(file, kManuscriptSet);
-  set.require_no_other_pages(folder);
-  set.for_each_page(
-      [&](const StoredPage& page) -> PageWork {
-        return [&set, reading = read(page), split = folder / split_name(page.split)] {
-          export_pair(set.naming_file(reading), split);
-        };
-      },
-      progress);
+  const auto read_for_export = [&](const StoredPage& page, const fs::path& split) -> PageWork {
+    return [&set, split, reading = read(page)] { export_pair(set.naming_file(reading), split); };
+  };
+  set.export_pages(folder, read_for_export, progress);
 }
 
 }  // namespace inkmend

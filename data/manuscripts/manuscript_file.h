@@ -15,9 +15,6 @@ inline constexpr SetFormat kManuscriptSet{"inkmend manuscripts", 1, "a manuscrip
 void write_manuscript_file(const std::filesystem::path& file, const ManuscriptConfig& config,
                            const PageProgress& progress = {});
 
-// Whether `file` is a whole set made from `config`, so that it need not be made again.
-bool manuscript_file_matches(const std::filesystem::path& file, const ManuscriptConfig& config);
-
 PairSet load_manuscript_file(const std::filesystem::path& file, std::optional<Split> only = {});
 
 // Writes FOLDER/{train,val,test}/{degraded,clean}/NAME.png and text/NAME.txt, which load_pair_set reads.

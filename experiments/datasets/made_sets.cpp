@@ -11,7 +11,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void ensure_file(const fs::path& file, const std::function<void()>& write, const std::function<bool()>& matches) {
+void ensure_file(const fs::path& file, const SetFormat& format, const std::string& recipe,
+                 const std::function<void()>& write) {
   if (!fs::exists(file)) {
     // Runs that share the file may start together; one makes it while the others wait.
     FileLock lock(file.parent_path() / ("." + file.filename().string() + ".lock"));
@@ -21,10 +22,8 @@ void ensure_file(const fs::path& file, const std::function<void()>& write, const
       write();
     }
   }
-  if (!matches()) {
-    fail("{}: damaged, or made from other data keys, input files or channels; delete it, or write elsewhere",
-         file.string());
-  }
+  if (StoredSet(file, format).text("recipe") == recipe) return;
+  fail("{}: made from other data keys, input files or channels; delete it, or write elsewhere", file.string());
 }
 
 void report_alignment(const fs::path& file) {
@@ -45,15 +44,12 @@ FormMaker form_maker_for(const Config& config) {
 
 void ensure_manuscript_file(const fs::path& file, const Config& config) {
   const ManuscriptConfig recipe = completed(config.data.manuscript, config);
-  ensure_file(
-      file, [&] { write_manuscript_file(file, recipe, shown_as("pages")); },
-      [&] { return manuscript_file_matches(file, recipe); });
+  ensure_file(file, kManuscriptSet, ManuscriptMaker(recipe).recipe(),
+              [&] { write_manuscript_file(file, recipe, shown_as("pages")); });
 }
 
 void ensure_form_file(const fs::path& file, const FormMaker& maker) {
-  ensure_file(
-      file, [&] { write_form_file(file, maker, shown_as("documents")); },
-      [&] { return set_file_matches(file, kFormSet, maker.recipe()); });
+  ensure_file(file, kFormSet, maker.recipe(), [&] { write_form_file(file, maker, shown_as("documents")); });
   report_alignment(file);
 }
 

@@ -8,6 +8,7 @@
 #include "experiments/datasets/dataset.h"
 #include "experiments/datasets/made_sets.h"
 #include "experiments/files/file_lock.h"
+#include "experiments/files/input_files.h"
 #include "experiments/process/progress.h"
 #include "kernels/core/error.h"
 
@@ -25,21 +26,28 @@ void refuse_foreign_folders(const fs::path& folder, const std::vector<std::strin
   }
 }
 
-void export_alone(const fs::path& folder, const std::function<void()>& write) {
-  FileLock lock(folder / ".lock");
-  if (!lock.try_lock()) fail("{} is in use by another inkmend; wait for that one", folder.string());
-  write();
-}
-
 void synthesise_forms(const Config& config, const fs::path& folder, bool images) {
   const fs::path file = folder / kDatasetName;
   refuse_foreign_folders(folder, {"form", "records"});
-  ensure_form_file(file, form_maker_for(config));
-  export_alone(folder, [&] {
-    if (config.data.form.source.blank.empty()) write_file(folder / "form/blank.pdf", registration_form_pdf());
-    export_form_records(file, folder);
-    if (images) export_form_pages(file, folder, shown_as("documents exported"));
-  });
+  const FormMaker maker = form_maker_for(config);
+  const FolderLock lock(folder);
+  ensure_form_file(file, maker);
+  if (config.data.form.source.blank.empty()) write_file(folder / "form/blank.pdf", registration_form_pdf());
+  export_form_records(file, folder);
+  if (images) export_form_pages(file, folder, shown_as("documents exported"));
+}
+
+void synthesise_manuscripts(const Config& config, const fs::path& folder, bool images) {
+  const fs::path file = folder / kDatasetName;
+  const FolderLock lock(folder);
+  ensure_manuscript_file(file, config);
+  if (images) export_manuscript_file(file, folder, shown_as("pages exported"));
+}
+
+void require_inputs_spared(const fs::path& record_file, const DocumentRecord& record, const fs::path& folder) {
+  const InputFiles inputs{record_file, record.source.blank, record.source.fields};
+  inputs.require_spared(folder / "records" / (record.name + ".json"));
+  for (const char* kind : {"scans", "degraded", "clean"}) inputs.require_spared(folder / kind / (record.name + ".png"));
 }
 
 }  // namespace
@@ -47,15 +55,9 @@ void synthesise_forms(const Config& config, const fs::path& folder, bool images)
 fs::path synthesise_dataset(const Config& config, const fs::path& folder, bool images) {
   const std::string& kind = config.data.kind;
   if (kind != "manuscript" && kind != "form") fail("data.kind is {}, but synth makes only manuscript and form", kind);
-  fs::path file = folder / kDatasetName;
   refuse_foreign_folders(folder, {"train", "val", "test"});
-  if (kind == "form") {
-    synthesise_forms(config, folder, images);
-    return file;
-  }
-  ensure_manuscript_file(file, config);
-  if (images) export_alone(folder, [&] { export_manuscript_file(file, folder, shown_as("pages exported")); });
-  return file;
+  (kind == "form" ? synthesise_forms : synthesise_manuscripts)(config, folder, images);
+  return folder / kDatasetName;
 }
 
 fs::path remake_document(const fs::path& record_file, std::span<const std::string> overrides, const fs::path& folder) {
@@ -66,6 +68,7 @@ fs::path remake_document(const fs::path& record_file, std::span<const std::strin
     moved.read("data.form", record.source.blank);
     moved.read("data.fields", record.source.fields);
     moved.reject_unread();
+    require_inputs_spared(record_file, record, folder);
     const std::string refusal = export_form_document(record, folder);
     if (!refusal.empty()) say(fmt::format("Not aligned, so there is only the scan: {}.", refusal));
     return folder / "scans" / (record.name + ".png");

@@ -20,4 +20,18 @@ class FileLock {
   int descriptor_;
 };
 
+inline constexpr const char* kLockName = ".lock";
+
+// Keeps other processes out of the folder of a run, a set or a study. Throws, with `remedy`, if one has it.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& folder,
+                      const char* remedy = "wait for that one, or give --out another folder");
+
+ private:
+  FileLock lock_;
+};
+
+bool is_in_use(const std::filesystem::path& folder);
+
 }  // namespace inkmend

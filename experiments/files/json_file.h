@@ -11,26 +11,22 @@ namespace inkmend {
 using Json = nlohmann::ordered_json;
 
 // File names need not be UTF-8, and must not cost a run its results.
-inline std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string to_text(const Json& json);
 
-inline void write_json_file(const std::filesystem::path& path, const char* format, const Json& content) {
-  Json json{{"format", format}, {"format_version", kRunFormatVersion}};
-  json.update(content);
-  write_file(path, to_text(json));
-}
+// With a hash of its content.
+void write_json_file(const std::filesystem::path& path, const char* format, const Json& content);
 
-// Returns what `decode` makes of the content. A cut, foreign or newer file is refused by name, with `remedy`.
+// Gives the content to `decode`. A cut, foreign or newer file is refused by name, with `remedy`; so is one that does
+// not fit its hash, if it has one, or in which `decode` does not find what it looks for.
+void decode_json_file(const std::filesystem::path& path, const char* format, const char* remedy,
+                      const std::function<void(const Json&)>& decode);
+
+// The same, and returns what `decode` makes of it.
 template <class Decode>
 auto read_json_file(const std::filesystem::path& path, const char* format, const char* remedy, const Decode& decode) {
-  const Json json = Json::parse(read_text_file(path, size_t{256} << 20), nullptr, false);
-  try {
-    if (json.at("format") == format) {
-      refuse_newer_format(path.string(), json.at("format_version").get<int64_t>());
-      return decode(json);
-    }
-  } catch (const Json::exception&) {  // the same message as for another format
-  }
-  fail("{}: cut short, damaged or not written by inkmend; {}", path.string(), remedy);
+  std::invoke_result_t<Decode, const Json&> decoded;
+  decode_json_file(path, format, remedy, [&](const Json& json) { decoded = decode(json); });
+  return decoded;
 }
 
 }  // namespace inkmend

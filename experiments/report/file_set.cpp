@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "data/files/atomic_file.h"
-#include "experiments/training/fingerprint.h"
+#include "experiments/files/hash.h"
 
 namespace inkmend {
 namespace {

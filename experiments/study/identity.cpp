@@ -4,8 +4,8 @@
 #include <fstream>
 
 #include "data/pages/page_folder.h"
+#include "experiments/files/hash.h"
 #include "experiments/scoring/added_measures.h"
-#include "experiments/training/fingerprint.h"
 #include "kernels/core/error.h"
 #include "nn/model.h"
 

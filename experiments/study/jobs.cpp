@@ -1,6 +1,7 @@
 #include "experiments/study/jobs.h"
 
 #include "data/files/atomic_file.h"
+#include "experiments/files/file_lock.h"
 #include "experiments/training/run_folder.h"
 #include "nn/model.h"
 
@@ -15,6 +16,8 @@ void adopt_training(const PlannedRun& run) {
   for (const fs::directory_entry& other : fs::directory_iterator(run.folder.parent_path())) {
     const std::string name = other.path().filename().string();
     if (name.substr(0, name.find('+')) != run.training || !fs::exists(other.path() / kCheckpointName)) continue;
+    FileLock lock(run.folder / kLockName);
+    if (!lock.try_lock()) return;  // a Slurm task has begun it
     for (const char* file : {kRecordName, kCheckpointName}) {
       write_file_by_path(run.folder / file, [&](const fs::path& aside) {
         fs::copy_file(other.path() / file, aside, fs::copy_options::overwrite_existing);
@@ -36,11 +39,11 @@ std::vector<CommandLine> prepare_job(const StudyPlan& plan, const PlannedRun& ru
     config.schedule = {};
   }
   write_file(run.job_file(".yaml"), to_yaml(config));
-  fs::remove(run.job_file(".failed"));
+  const bool has_failed = fs::remove(run.job_file(".failed"));
 
   std::vector<CommandLine> commands;
   if (!run_is_finished(run.folder, true)) {
-    adopt_training(run);
+    if (!has_failed) adopt_training(run);  // or a damaged checkpoint would come back whenever it was deleted
     commands.push_back({plan.program, "train", run.job_file(".yaml"), "--out", run.folder, "--keep-pages", "--cache",
                         plan.store / "data"});
   }

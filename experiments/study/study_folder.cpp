@@ -10,7 +10,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char *kIndexName = "study.json", *kFormat = "inkmend-study", *kRemedy = "give --out another folder";
+constexpr const char *kIndexName = "study.json", *kFormat = "inkmend-study";
+constexpr const char* kRemedy = "give --out another folder, and --store this one to keep its runs";
 
 std::string place_of(const PlannedRun& run, const fs::path& folder) {
   return run.folder.lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
@@ -22,7 +23,7 @@ void require_study_folder(const fs::path& folder) {
   if (!fs::exists(folder)) return;
   if (!fs::is_directory(folder)) fail("{} is a file; give --out a new or empty folder", folder.string());
   if (fs::exists(folder / kIndexName)) {
-    return read_json_file(folder / kIndexName, kFormat, kRemedy, [](const Json&) {});
+    return decode_json_file(folder / kIndexName, kFormat, kRemedy, [](const Json&) {});
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename().string();
@@ -34,7 +35,7 @@ void require_study_folder(const fs::path& folder) {
 void require_same_study(const StudyPlan& plan, const fs::path& folder) {
   if (!fs::exists(folder / kIndexName)) return;
   std::set<std::string> listed;
-  read_json_file(folder / kIndexName, kFormat, kRemedy, [&](const Json& index) {
+  decode_json_file(folder / kIndexName, kFormat, kRemedy, [&](const Json& index) {
     for (const Json& run : index.at("runs")) listed.insert(run.at("folder").get<std::string>());
   });
   for (const PlannedRun& run : plan.runs) {

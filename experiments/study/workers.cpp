@@ -21,7 +21,7 @@ namespace {
 using WorkerEnvironment = std::map<std::string, std::string>;
 
 constexpr double kPollSeconds = 0.1;
-constexpr int kMostWorkers = 256;
+constexpr int kTriesInSilence = 10, kMostWorkers = 256;
 
 // A child must name its GPU as the machine does, and not by its place among those that this process sees.
 std::vector<std::string> visible_gpus() {
@@ -62,10 +62,11 @@ class Queue {
 
  private:
   void carry_out(const PlannedRun& run, const WorkerEnvironment& environment) const {
-    // Another worker, or another study with this store, may be at the same training.
+    // Another worker, or another study with this store, may be at the same training; and a Slurm task at this run.
     FileLock lock(run.job.parent_path() / ("." + run.training + ".lock"));
-    while (!lock.try_lock()) {
+    for (int tries = 1; !lock.try_lock() || is_in_use(run.folder); ++tries) {
       if (StopSignals::received() != 0) return;
+      if (tries == kTriesInSilence) say(fmt::format("{} waits for another run of its training.", plan_.describe(run)));
       std::this_thread::sleep_for(std::chrono::duration<double>(kPollSeconds));
     }
     if (!plan_.has_work(run)) return;

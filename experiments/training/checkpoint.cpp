@@ -3,7 +3,6 @@
 #include <optional>
 #include <system_error>
 
-#include "data/files/atomic_file.h"
 #include "data/files/hdf5_group.h"
 #include "experiments/files/stored_file.h"
 #include "experiments/training/fingerprint.h"
@@ -83,7 +82,7 @@ struct Hasher {
   void tensors(const char*, const NamedTensors& named) { hash.add(fingerprint(named)); }
 };
 
-// Of the values as read. HDF5's own checksums would miss damage to a dataset's type or address.
+// Of the values as read, so it also holds for a file that has no seal.
 std::string checksum_of(const Checkpoint& checkpoint) {
   Hasher hasher;
   visit_layout(hasher, checkpoint);
@@ -122,13 +121,12 @@ Checkpoint read(const std::filesystem::path& path, bool with_tensors) {
 }  // namespace
 
 void write_checkpoint(const std::filesystem::path& path, const Checkpoint& checkpoint) {
-  write_file_by_path(path, [&](const std::filesystem::path& aside) {
-    const Writer writer{Hdf5Group::create_file(aside)};
+  Hdf5Group::write_file(path, [&](const Hdf5Group& root) {
+    const Writer writer{root};
     writer.attribute("format", std::string(kFormat));
     writer.attribute("format_version", int64_t{kRunFormatVersion});
     writer.attribute("checksum", checksum_of(checkpoint));
     visit_layout(writer, checkpoint);
-    writer.file.flush();
   });
 }
 

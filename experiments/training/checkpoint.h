@@ -21,7 +21,7 @@ void write_checkpoint(const std::filesystem::path& path, const Checkpoint& check
 // A cut, damaged, foreign or newer file is refused by name.
 Checkpoint read_checkpoint(const std::filesystem::path& path);
 
-// Leaves the tensors unread, and so the checksum unchecked.
+// Without holding the tensors in memory.
 History read_history(const std::filesystem::path& path);
 
 }  // namespace inkmend

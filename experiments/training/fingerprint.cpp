@@ -1,19 +1,8 @@
 #include "experiments/training/fingerprint.h"
 
 #include <fmt/core.h>
-#include <xxhash.h>
 
 namespace inkmend {
-
-void Hash::add(const void* bytes, size_t size) { value_ = XXH3_64bits_withSeed(bytes, size, value_); }
-
-std::string Hash::hex() const { return fmt::format("{:016x}", value_); }
-
-std::string fingerprint(std::string_view text) {
-  Hash hash;
-  hash.add(text);
-  return hash.hex();
-}
 
 std::string fingerprint(const PairSet& pages) {
   Hash hash;

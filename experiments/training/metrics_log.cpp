@@ -20,7 +20,7 @@ constexpr std::string_view kEventsPrefix = "events.out.tfevents.", kEventsSuffix
 void append(const fs::path& file, const std::string& bytes) {
   std::ofstream out(file, std::ios::binary | std::ios::app);
   out << bytes << std::flush;
-  if (!out) fail("{}: cannot be written ({})", file.string(), std::generic_category().message(errno));
+  if (!out) fail("cannot write {}: {}", file.string(), std::generic_category().message(errno));
 }
 
 void remove_events(const fs::path& folder) {

@@ -1,8 +1,6 @@
 #include "experiments/training/run.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
+#include <fmt/core.h>
 
 #include "data/files/atomic_file.h"
 #include "experiments/datasets/dataset.h"
@@ -15,13 +13,15 @@
 #include "experiments/scoring/ocr.h"
 #include "experiments/training/fingerprint.h"
 #include "experiments/training/loop.h"
-#include "experiments/training/run_folder.h"
+#include "experiments/training/rescoring.h"
 #include "experiments/training/testing.h"
 #include "kernels/core/error.h"
 #include "nn/model_file.h"
 
 namespace inkmend {
 namespace {
+
+namespace fs = std::filesystem;
 
 // Leaves the model with the weights that the run keeps, and describes the training.
 Results keep_weights(Model& model, const Config& config, const Checkpoint& last) {
@@ -41,49 +41,6 @@ Results keep_weights(Model& model, const Config& config, const Checkpoint& last)
           .train_seconds = last.seconds};
 }
 
-// What a method that is not trained has in place of its training: no steps, and a log of none.
-Checkpoint skip_training(const Config& config, const std::filesystem::path& path, const Device& device) {
-  if (device.group().leads()) MetricsLog(path, config, {}).wait();
-  return {.computed_on = device.description()};
-}
-
-std::string scoring_of(const Config& config) {
-  return fmt::to_string(fmt::join(scoring_parts(config.measures, config.ocr), " "));
-}
-
-// The folder's results, if they have all that the config asks for. They may have more.
-std::optional<Results> sufficient_results(const RunFolder& folder, const Config& config) {
-  if (!std::filesystem::exists(folder.results_file())) return {};
-  Results results = read_results(folder.results_file());
-  const std::vector<std::string> parts = scoring_parts(config.measures, config.ocr);
-  const auto is_there = [&](const std::string& part) { return results.scoring.find(part) != std::string::npos; };
-  if (std::all_of(parts.begin(), parts.end(), is_there)) {
-    if (std::count(results.scoring.begin(), results.scoring.end(), ' ') + !results.scoring.empty() >
-        std::ssize(parts)) {
-      say("The run keeps its scores, which come from measures or an ocr.command that this config does not name.");
-    }
-    return results;
-  }
-  if (signature_of(config.model).trained && !std::filesystem::exists(folder.path() / kCheckpointName)) {
-    fail(
-        "{} was scored with other measures or another ocr.command, and lacks the {} that scoring it again needs; use "
-        "restore and eval",
-        folder.path().string(), kCheckpointName);
-  }
-  say("The measures or ocr.command have changed, so the run is scored again. Its earlier results are kept.");
-  return {};
-}
-
-void score_run(const Scorer& scorer, const AddedMeasures& added, const Config& config,
-               const std::vector<PagePair>& share, const std::vector<cv::Mat>& restored, const RunOptions& options,
-               Group& group, Results& results) {
-  results.scoring = scoring_of(config);
-  score_inputs(scorer, added, config, share, options.cache, results);
-  score_restored_pages(scorer, share, restored, results);
-  added.add_to(results.restored, [&](int i) { return submission_of(restored[i], share[i]); });
-  for (ScoreSheet* sheet : {&results.input, &results.restored, &results.blank}) *sheet = collect(group, *sheet);
-}
-
 // Also refuses an OCR command that cannot start, before any data is made.
 AddedMeasures checked_measures(const Config& config, Device& device) {
   if (!config.ocr.command.words.empty()) const Ocr ocr(config.ocr);
@@ -95,6 +52,125 @@ void require_fitting_data(const Config& config) {
     fail("this {} is trained with a blank form, so it needs data.kind=form; see configs/form.yaml", config.model.name);
   }
 }
+
+// The stages of a run, which all ranks go through together.
+class Run {
+ public:
+  // Locks the folder and loads the data. Throws if the ranks, or the folder's run, have another config or other inputs.
+  Run(const Config& config, const fs::path& path, Device& device, const RunOptions& options)
+      : config_(config), path_(path), options_(options), device_(device), added_(checked_measures(config, device)) {
+    require_same(group_, "hash of measures and ocr.command", scoring_identity(config.measures, config.ocr));
+    if (group_.leads()) folder_.emplace(path, config, options.config_file);
+    load_inputs();
+    if (!folder_) return;
+    folder_->check_inputs(inputs_);
+    earlier_ = sufficient_results(*folder_, config);
+  }
+
+  Results complete() {
+    if (leaders_choice(group_, is_finished())) {
+      say(fmt::format("{} is already finished.", path_.string()));
+      return earlier_.value_or(Results{});
+    }
+    const Scorer scorer(InkRule::kGlobal, ocr_for(config_, pages_.test));
+    Model model(device_, config_.model, config_.trainer.seed);
+    if (!config_.weights.empty()) set_weights_from(config_.weights, first_weights_, model);
+    const Checkpoint last = train(model);
+    Results results = keep_weights(model, config_, last);
+    drop_results_of_other_training(results);
+    write_model(model);
+
+    const std::vector<PagePair> share = share_of(group_, pages_.test);
+    const std::vector<cv::Mat> restored = restore_test_pages(model, config_, share);
+    if (!leaders_choice(group_, earlier_.has_value())) score(scorer, share, restored, results);
+    write_ending(model, last.history, collect(group_, restored), results);
+    return earlier_.value_or(results);
+  }
+
+ private:
+  void load_inputs() {
+    if (!config_.weights.empty()) first_weights_ = read_model_file(config_.weights).weights;
+    const int copies = group_.leads() ? group_.place().local_ranks : 0;  // the leader loads first, and checks for all
+    pages_ = leader_first(group_, [&] { return load_dataset(config_, path_, copies); });
+    if (pages_.packed_form.size() > kMaxFormBytes) {
+      fail("data.form is too large for a model file to carry; use fewer of its pages, or a lower data.dpi");
+    }
+    inputs_ = {{config_.data.kind == "pairs" ? "data.root" : "data", fingerprint(pages_)},
+               {"model.weights", fingerprint(first_weights_)}};
+    for (const auto& [key, content] : inputs_) require_same(group_, "hash of " + key, content);
+  }
+
+  bool is_finished() const {
+    if (!earlier_ || !run_is_finished(path_, options_.keep_pages)) return false;
+    try {
+      if (read_model_file(path_ / kModelName).description) return true;
+      fail("{}: is not this run's model", (path_ / kModelName).string());
+    } catch (const std::runtime_error& error) {
+      fail("{}\nPut back a good copy, or delete it and it is made again.", error.what());
+    }
+  }
+
+  Checkpoint train(Model& model) {
+    say(fmt::format("{} with {} parameters; {} training, {} validation and {} test pages.", config_.model.name,
+                    model.parameter_count(), pages_.train.size(), pages_.val.size(), pages_.test.size()));
+    std::optional<TrainingLoop> loop;  // before the claim, so that a model that does not fit leaves the folder free
+    if (model.signature().trained) loop.emplace(model, config_, pages_);
+    if (folder_) folder_->claim(inputs_, device_);
+    if (loop)
+      return loop->run(path_, group_.broadcast(folder_ ? folder_->record().id : ""), options_.checkpoint_seconds);
+    if (folder_) MetricsLog(path_, config_, {}).wait();
+    return {.computed_on = device_.description()};
+  }
+
+  // After the checkpoint was deleted. The seconds tell the trainings apart.
+  void drop_results_of_other_training(const Results& results) {
+    if (!folder_ || !earlier_ || earlier_->train_seconds == results.train_seconds) return;
+    folder_->set_results_aside();
+    earlier_.reset();
+  }
+
+  void write_model(const Model& model) const {
+    if (!folder_) return;
+    const ModelDescription description{config_.model, config_.trainer.patch, folder_->record().config,
+                                       pages_.packed_form};
+    write_file_by_stream(folder_->model_file(), [&](std::ostream& out) {
+      write_model_file(out, {model.weights(), description});
+    });
+  }
+
+  void score(const Scorer& scorer, const std::vector<PagePair>& share, const std::vector<cv::Mat>& restored,
+             Results& results) const {
+    results.scoring = scoring_of(config_);
+    score_inputs(scorer, added_, config_, share, options_.cache, results);
+    score_restored_pages(scorer, share, restored, results);
+    added_.add_to(results.restored, [&](int i) { return submission_of(restored[i], share[i]); });
+    for (ScoreSheet* sheet : {&results.input, &results.restored, &results.blank}) *sheet = collect(group_, *sheet);
+  }
+
+  // The results come last, since they mark the run as finished.
+  void write_ending(const Model& model, const History& history, const std::vector<cv::Mat>& restored,
+                    const Results& results) {
+    if (!folder_) return;
+    if (options_.keep_pages) folder_->keep_pages(pages_.test, restored);
+    if (!earlier_ && folder_->set_results_aside()) write_model(model);  // whose config names the measures
+    const std::string name = fs::canonical(path_).filename().string();
+    write_file(folder_->report_file(),
+               to_html({name, config_, folder_->record(), history, earlier_.value_or(results), pages_.test, restored}));
+    if (!earlier_) write_results(folder_->results_file(), results);
+  }
+
+  const Config& config_;
+  const fs::path& path_;
+  const RunOptions& options_;
+  Device& device_;
+  Group& group_ = device_.group();
+  AddedMeasures added_;
+  NamedTensors first_weights_;
+  PairSet pages_;
+  Fingerprints inputs_;
+  std::optional<RunFolder> folder_;  // the leader's
+  std::optional<Results> earlier_;   // the leader's, if they will do
+};
 
 }  // namespace
 
@@ -115,66 +191,8 @@ void check_run(const Config& config) {
 Results complete_run(const Config& config, const std::filesystem::path& path, Device& device,
                      const RunOptions& options) {
   require_fitting_data(config);
-  Group& group = device.group();
-  require_same_config(group, config);
-  const AddedMeasures added = checked_measures(config, device);
-  require_same(group, "hash of measures and ocr.command", scoring_identity(config.measures, config.ocr));
-  std::optional<RunFolder> folder;  // the leader's
-  if (group.leads()) folder.emplace(path, config);
-  const NamedTensors first_weights = config.weights.empty() ? NamedTensors{} : read_model_file(config.weights).weights;
-  const int copies = group.leads() ? group.place().local_ranks : 0;  // the leader loads first, and checks for all
-  PairSet pages = leader_first(group, [&] { return load_dataset(config, path, copies); });
-  if (pages.packed_form.size() > kMaxFormBytes) {
-    fail("data.form is too large for a model file to carry; use fewer of its pages, or a lower data.dpi");
-  }
-  const Fingerprints inputs{{config.data.kind == "pairs" ? "data.root" : "data", fingerprint(pages)},
-                            {"model.weights", fingerprint(first_weights)}};
-  for (const auto& [key, content] : inputs) require_same(group, "hash of " + key, content);
-  if (folder) folder->check_inputs(inputs);
-  const std::optional<Results> earlier = folder ? sufficient_results(*folder, config) : std::nullopt;
-  if (leaders_choice(group, earlier && run_is_finished(path, options.keep_pages))) {
-    say(fmt::format("{} is already finished.", path.string()));
-    return earlier.value_or(Results{});
-  }
-
-  const Scorer scorer(InkRule::kGlobal, ocr_for(config, pages.test));
-  Model model(device, config.model, config.trainer.seed);
-  if (!config.weights.empty()) set_weights_from(config.weights, first_weights, model);
-  say(fmt::format("{} with {} parameters; {} training, {} validation and {} test pages.", config.model.name,
-                  model.parameter_count(), pages.train.size(), pages.val.size(), pages.test.size()));
-  std::optional<TrainingLoop> loop;
-  if (model.signature().trained) loop.emplace(model, config, pages);
-  RunRecord record = folder ? folder->claim(inputs, device) : RunRecord{};
-  const Checkpoint last = loop ? loop->run(path, group.broadcast(record.id), options.checkpoint_seconds)
-                               : skip_training(config, path, device);
-  loop.reset();  // restoring needs its memory
-
-  Results results = keep_weights(model, config, last);
-  const auto write_model = [&] {
-    write_file_by_stream(folder->model_file(), [&](std::ostream& out) {
-      write_model_file(out, {model.weights(),
-                             ModelDescription{config.model, config.trainer.patch, record.config, pages.packed_form}});
-    });
-  };
-  if (folder) write_model();
-  const std::vector<PagePair> share = share_of(group, pages.test);
-  std::vector<cv::Mat> restored = restore_test_pages(model, config, share);
-  // Only another file was missing. The seconds tell this training from one that was done afresh.
-  const bool is_scored = leaders_choice(group, earlier && earlier->train_seconds == results.train_seconds);
-  if (!is_scored) score_run(scorer, added, config, share, restored, options, group, results);
-  restored = collect(group, restored);
-  if (!folder) return results;
-  if (options.keep_pages) folder->keep_pages(pages.test, restored);
-  if (is_scored) {
-    results = *earlier;
-  } else if (const RunRecord& now = folder->make_way_for_results(); now.config != record.config) {
-    record = now;
-    write_model();
-  }
-  const std::string name = std::filesystem::canonical(path).filename().string();
-  write_file(folder->report_file(), to_html({name, config, record, last.history, results, pages.test, restored}));
-  if (!is_scored) write_results(folder->results_file(), results);
-  return results;
+  require_same_config(device.group(), config);
+  return Run(config, path, device, options).complete();
 }
 
 }  // namespace inkmend

@@ -8,8 +8,9 @@ namespace inkmend {
 // What changes how a run is carried out, but not its result.
 struct RunOptions {
   double checkpoint_seconds = 30;
-  bool keep_pages = false;        // whether the restored test pages are written to the run's folder
-  std::filesystem::path cache{};  // a folder in which runs on the same test pages share the input's scores
+  bool keep_pages = false;              // whether the restored test pages are written to the run's folder
+  std::filesystem::path cache{};        // a folder in which runs on the same test pages share the input's scores
+  std::filesystem::path config_file{};  // which the run must not replace
 };
 
 // Throws for what complete_run would refuse at its start, as far as that shows without making or decoding a page.

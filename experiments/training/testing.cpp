@@ -10,6 +10,7 @@
 #include "experiments/process/progress.h"
 #include "experiments/restoration/form_job.h"
 #include "experiments/training/fingerprint.h"
+#include "kernels/core/error.h"
 
 namespace inkmend {
 namespace {
@@ -83,6 +84,9 @@ void score_inputs(const Scorer& scorer, const AddedMeasures& added, const Config
     write_results(file, inputs);
   }
   Results inputs = read_results(file);
+  if (inputs.input.size() != pages.size() || !inputs.restored.empty()) {
+    fail("{}: does not hold the scores of these pages; delete it, and they are scored again", file.string());
+  }
   results.input = std::move(inputs.input);
   results.blank = std::move(inputs.blank);
 }

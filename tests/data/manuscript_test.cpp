@@ -166,24 +166,26 @@ TEST_CASE("a stored set is reused only while it is whole and its sources are unc
   ManuscriptConfig config = small();
   config.text = folder / "text.txt";
   write_file(config.text, "\xEF\xBB\xBFone\r\ntwo");
-  CHECK(!manuscript_file_matches(file, config));
+  const auto matches = [&](const ManuscriptConfig& wanted) {
+    return StoredSet(file, kManuscriptSet).text("recipe") == ManuscriptMaker(wanted).recipe();
+  };
+  check_refused([&] { matches(config); }, {"set.h5", "no such file"});
   write_manuscript_file(file, config);
-  CHECK(manuscript_file_matches(file, config));
+  CHECK(matches(config));
   CHECK(load_manuscript_file(file).test.at(0).text.value_or("").find("one two one") != std::string::npos);
 
   ManuscriptConfig harsher = config;
   harsher.severity = 1.01;
-  CHECK(!manuscript_file_matches(file, harsher));
+  CHECK(!matches(harsher));
   write_file(config.text, "one three");
-  CHECK(!manuscript_file_matches(file, config));
+  CHECK(!matches(config));
 
   std::filesystem::resize_file(file, std::filesystem::file_size(file) / 2);
   check_refused([&] { load_manuscript_file(file); }, {"set.h5", "truncated"});
-  {
-    const Hdf5Group later = Hdf5Group::create_file(file);
+  Hdf5Group::write_file(file, [](const Hdf5Group& later) {
     later.set("format", "inkmend manuscripts");
     later.set("format_version", int64_t{2});
-  }
+  });
   check_refused([&] { load_manuscript_file(file); }, {"set.h5", "version 2"});
 }
 

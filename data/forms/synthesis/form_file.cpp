@@ -68,6 +68,11 @@ void write_record(const fs::path& folder, const std::string& name, const std::st
   write_file(folder / "records" / (name + ".json"), json);
 }
 
+Form form_of(const StoredSet& set) {
+  const std::string packed = set.text("form");
+  return set.naming_file([&] { return unpack_form(packed); });
+}
+
 }  // namespace
 
 void write_form_file(const fs::path& file, const FormMaker& maker, const PageProgress& progress) {
@@ -80,8 +85,7 @@ void write_form_file(const fs::path& file, const FormMaker& maker, const PagePro
 
 PairSet load_form_file(const fs::path& file, std::optional<Split> only) {
   const StoredSet set(file, kFormSet);
-  const std::string packed_form = set.text("form");
-  const Form form = set.naming_file([&] { return unpack_form(packed_form); });
+  const Form form = form_of(set);
   PairSet pairs = set.load_pairs([&](const StoredPage& page) -> PairReading {
     if (!is_aligned(page.group) || page.split != only.value_or(page.split)) return {};
     return [&form, name = page.name, json = page.group.text("record"), aligned = page.group.fetch_image("aligned"),
@@ -91,7 +95,7 @@ PairSet load_form_file(const fs::path& file, std::optional<Split> only) {
       return pair;
     };
   });
-  pairs.packed_form = packed_form;
+  pairs.packed_form = set.text("form");
   return pairs;
 }
 
@@ -115,7 +119,7 @@ AlignmentSummary summarise_alignment(const fs::path& file) {
 
 void export_form_records(const fs::path& file, const fs::path& folder) {
   const StoredSet set(file, kFormSet);
-  const Form form = unpack_form(set.text("form"));
+  const Form form = form_of(set);
   for (size_t i = 0; i < form.pages.size(); ++i) {
     write_png(folder / "form" / fmt::format("mask-{}.png", i + 1), picture_of_mask(form.pages[i]), form.dpi);
   }
@@ -126,16 +130,15 @@ void export_form_records(const fs::path& file, const fs::path& folder) {
 
 void export_form_pages(const fs::path& file, const fs::path& folder, const PageProgress& progress) {
   const StoredSet set(file, kFormSet);
-  const double dpi = unpack_form(set.text("form")).dpi;
-  set.require_no_other_pages(folder);
-  set.for_each_page(
-      [&](const StoredPage& page) -> PageWork {
-        const FetchedImage aligned =
-            is_aligned(page.group) ? page.group.fetch_image("aligned") : [] { return cv::Mat(); };
-        return [=, split = folder / split_name(page.split), name = page.name, scan = page.group.fetch_image("degraded"),
-                clean = page.group.fetch_image("clean")] { write_pages(split, name, dpi, scan(), aligned(), clean()); };
-      },
-      progress);
+  const double dpi = form_of(set).dpi;
+  const auto read_for_export = [&](const StoredPage& page, const fs::path& split) -> PageWork {
+    const FetchedImage aligned = is_aligned(page.group) ? page.group.fetch_image("aligned") : [] { return cv::Mat(); };
+    return [=, &set, name = page.name, scan = page.group.fetch_image("degraded"),
+            clean = page.group.fetch_image("clean")] {
+      write_pages(split, name, dpi, set.naming_file(scan), set.naming_file(aligned), set.naming_file(clean));
+    };
+  };
+  set.export_pages(folder, read_for_export, progress);
 }
 
 std::string export_form_document(const DocumentRecord& record, const fs::path& folder) {
