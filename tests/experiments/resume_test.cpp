@@ -1,28 +1,20 @@
-#include <algorithm>
 #include <csignal>
-#include <cstring>
 #include <random>
 
 #include "data/files/atomic_file.h"
 #include "experiments/process/progress.h"
 #include "experiments/training/checkpoint.h"
-#include "tests/experiments/support.h"
+#include "tests/experiments/faults/snapshot.h"
 
 namespace inkmend {
 namespace {
 
-// The records of all event files, without their clock times and checksums.
-Arguments events_in(const fs::path& folder) {
-  Arguments events;
-  for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
-    if (count_of(file.path().filename(), "tfevents") == 0) continue;
-    const std::string bytes = content_of(file.path());
-    for (uint64_t at = 0, length = 0; at < bytes.size(); at += 12 + length + 4) {
-      std::memcpy(&length, &bytes[at], sizeof length);
-      events.push_back(bytes.substr(at + 12 + 9, length - 9));
-    }
+size_t count_events(const fs::path& folder) {
+  size_t count = 0;
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    if (count_of(file.filename(), "tfevents") > 0) count += events_in(file).size();
   }
-  return events;
+  return count;
 }
 
 int64_t saved_step(const fs::path& folder) {
@@ -30,12 +22,9 @@ int64_t saved_step(const fs::path& folder) {
 }
 
 void check_same_result(const fs::path& folder, const fs::path& expected) {
-  CHECK((content_of(folder / "model.safetensors") == content_of(expected / "model.safetensors")));
-  CHECK(content_of(folder / "metrics.csv") == content_of(expected / "metrics.csv"));
-  CHECK(json_at(content_of(folder / "results.json"), "/test") ==
-        json_at(content_of(expected / "results.json"), "/test"));
-  CHECK((events_in(folder) == events_in(expected)));
-  CHECK(std::distance(fs::directory_iterator(folder), {}) == std::distance(fs::directory_iterator(expected), {}));
+  Snapshot got = snapshot_of(folder), wanted = snapshot_of(expected);
+  CHECK(got.erase("report.html") == wanted.erase("report.html"));  // which names its folder
+  CHECK(differences_between(got, wanted) == "");
 }
 
 Arguments endless_training(const fs::path& out) { return tiny_training(out) + Arguments{"train.epochs=50000"}; }
@@ -46,7 +35,7 @@ TEST_CASE("resume: a run killed at random moments ends with the bits of one left
   const Stopwatch whole;
   run_ok(tiny_training(folder / "alone") + longer);
   const double seconds = whole.seconds();
-  REQUIRE(events_in(folder / "alone").size() == 1 + 30 * (17 + 4));
+  REQUIRE(count_events(folder / "alone") == 1 + 30 * (17 + 4));
 
   const Arguments training = tiny_training(folder / "killed") + longer + Arguments{"--checkpoint-every", "0"};
   std::mt19937 random(3);

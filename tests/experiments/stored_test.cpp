@@ -6,12 +6,11 @@
 #include "data/pages/page_writer.h"
 #include "experiments/restoration/form_choice.h"
 #include "experiments/training/checkpoint.h"
+#include "tests/experiments/stored_files.h"
 #include "tests/experiments/support.h"
 
 namespace inkmend {
 namespace {
-
-fs::path stored(const char* name) { return fs::path(INKMEND_STORED) / name; }
 
 TEST_CASE("stored: a checkpoint of format 1") {
   const auto starting_with = [](float first) { return NamedTensors{{"a.weight", {{2, 3}, {first, 2, 3, 4, 5, 6}}}}; };
