@@ -15,7 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kFormat = "inkmend-values";
-constexpr const char* kLockName = ".values.lock";  // since several restores may share a folder
+constexpr const char* kValuesLock = ".values.lock";  // since several restores may share a folder
 constexpr size_t kMaxBytes = size_t{256} << 20;
 
 std::string_view kind_of(const Field& field) { return kFieldKindNames.at(static_cast<size_t>(field.kind)); }
@@ -106,12 +106,12 @@ std::vector<PageValues> read_values(const fs::path& file) {
 
 std::vector<PageValues> earlier_values(const fs::path& folder) {
   std::optional<FileLock> lock;
-  if (fs::exists(folder / kLockName)) lock.emplace(folder / kLockName).lock();
+  if (fs::exists(folder / kValuesLock)) lock.emplace(folder / kValuesLock).lock();
   return unedited_values(folder);
 }
 
 size_t write_values(const fs::path& folder, std::span<const PageValues> pages, const std::set<std::string>& outdated) {
-  FileLock lock(folder / kLockName);
+  FileLock lock(folder / kValuesLock);
   lock.lock();
   std::map<std::string, PageValues, decltype(&natural_less)> by_name(natural_less);
   for (const PageValues& page : unedited_values(folder)) by_name[page.name] = page;
