@@ -1,7 +1,6 @@
 #include "data/forms/fields_file.h"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <cmath>
@@ -10,13 +9,14 @@
 
 #include "data/pages/decoder.h"
 #include "data/pages/pdf_document.h"
+#include "data/yaml_document.h"
 
 namespace inkmend {
 namespace {
 
 using Words = std::span<const std::string_view>;
 
-constexpr size_t kMaxBytes = 2 << 20, kLongestText = 500;
+constexpr size_t kLongestText = 500;
 constexpr std::string_view kFileKeys[] = {"unit", "image_dpi", "fields"};
 constexpr std::string_view kFieldKeys[] = {"name",  "page",      "box",   "kind",  "holds",
                                            "cells", "multiline", "align", "group", "scored"};
@@ -142,21 +142,18 @@ cv::Rect2d points_of(const Entries& entry, const PageMeasures& page, size_t unit
   return points;
 }
 
-}  // namespace
-
-FieldsFile::FieldsFile(const std::filesystem::path& path) : name_(path.string()) {
+MappedFile mapped(const std::filesystem::path& path) {
   try {
-    const MappedFile file(path);
-    if (file.bytes().size() > kMaxBytes) throw std::runtime_error("it is over 2 MiB; is it the right file?");
-    const std::vector<YAML::Node> documents = YAML::LoadAll(std::string(file.bytes()));
-    if (documents.size() > 1) throw std::runtime_error("it holds several YAML documents; remove the --- between them");
-    root_ = std::make_shared<YAML::Node>(documents.empty() ? YAML::Node() : documents[0]);
-  } catch (const YAML::Exception& error) {
-    throw std::runtime_error(fmt::format("{}:{}: not YAML: {}", name_, error.mark.line + 1, error.msg));
-  } catch (const std::exception& error) {
-    throw std::runtime_error(fmt::format("cannot read {}: {}", name_, error.what()));
+    return MappedFile(path);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(fmt::format("cannot read {}: {}", path.string(), error.what()));
   }
 }
+
+}  // namespace
+
+FieldsFile::FieldsFile(const std::filesystem::path& path)
+    : name_(path.string()), root_(std::make_shared<YAML::Node>(parse_yaml(mapped(path).bytes(), name_))) {}
 
 double FieldsFile::image_dpi() const {
   const Entries file(name_, *root_, kFileKeys);

@@ -180,6 +180,11 @@ ConfigEntry entry_of(const std::vector<Item>& values) {
   return {.text = fmt::format("[{}]", fmt::join(items, ", ")), .items = items};
 }
 
+Config with_rates(Config config) {
+  config.trainer.rates = cosine_rates(config.schedule.lr, config.schedule.steps(), config.schedule.warmup);
+  return config;
+}
+
 }  // namespace
 
 Config read_config(ConfigEntries entries, const std::filesystem::path& file) {
@@ -201,17 +206,16 @@ Config read_config(ConfigEntries entries, const std::filesystem::path& file) {
   reader.reject_unread();
   std::erase_if(config.measures.outside, [](const auto& named) { return named.second.command.words.empty(); });
   check_keys_together(config);
-  config.trainer.rates = cosine_rates(config.schedule.lr, config.schedule.steps(), config.schedule.warmup);
   return config;
 }
 
 Config load_config(const std::filesystem::path& file, std::span<const std::string> overrides) {
-  return read_config(with_overrides(load_entries(file), overrides), file);
+  return with_rates(read_config(with_overrides(load_entries(file), overrides), file));
 }
 
 Config parse_config(const std::string& yaml, const std::filesystem::path& file,
                     std::span<const std::string> overrides) {
-  return read_config(with_overrides(parse_entries(yaml, file), overrides), file);
+  return with_rates(read_config(with_overrides(parse_entries(yaml, file), overrides), file));
 }
 
 std::vector<std::pair<std::string, ConfigEntry>> entries_of(Config config) {

@@ -56,7 +56,7 @@ Config load_config(const std::filesystem::path& file, std::span<const std::strin
 Config parse_config(const std::string& yaml, const std::filesystem::path& file,
                     std::span<const std::string> overrides = {});
 
-// The same for keys that have been gathered already.
+// The same for keys that have been gathered already, but without trainer.rates, which takes 4 bytes a step.
 Config read_config(ConfigEntries entries, const std::filesystem::path& file);
 
 // Every key with its value, in the order of the docs.

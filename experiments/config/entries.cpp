@@ -1,7 +1,7 @@
 #include "experiments/config/entries.h"
 
 #include "experiments/config/shipped.h"
-#include "experiments/config/yaml_file.h"
+#include "experiments/config/yaml_entries.h"
 #include "experiments/files/stored_file.h"
 #include "kernels/core/error.h"
 
@@ -11,13 +11,31 @@ namespace {
 namespace fs = std::filesystem;
 
 ConfigEntries with_bases(const std::string& yaml, const fs::path& file, int depth) {
-  ConfigEntries own = flatten(parse_yaml(yaml, file), file);
+  ConfigEntries own = flatten(parse_yaml_map(yaml, file), file);
   const auto link = own.extract("extends");
   if (!link) return own;
   const fs::path base = extended_file(link.mapped(), depth);
   ConfigEntries entries = with_bases(read_text_file(base, kMaxYamlBytes), base, depth + 1);
   lay_over(entries, own);
   return entries;
+}
+
+// Only lists go through YAML, so that a path may hold "#" or ": ".
+std::optional<std::vector<std::string>> items_in(const std::string& text, const std::string& key,
+                                                 const std::string& origin) {
+  if (!text.starts_with('[') || !text.ends_with(']')) return {};
+  YAML::Node list;
+  try {
+    list = parse_yaml(text, origin);
+  } catch (const std::runtime_error&) {
+    return {};  // it may be a folder such as "[1990] letters [old]"; a key that takes a list says so
+  }
+  return entry_of(list, key, origin).items;
+}
+
+void emit_text(YAML::Emitter& yaml, const std::string& text) {
+  if (!typing_mistake_in(text).empty()) yaml << YAML::DoubleQuoted;
+  yaml << text;
 }
 
 }  // namespace
@@ -48,14 +66,7 @@ ConfigEntries with_overrides(ConfigEntries entries, std::span<const std::string>
       fail("\"{}\" is not KEY=VALUE; write it like train.epochs=4, without spaces", setting);
     }
     const std::string key = setting.substr(0, equals), text = setting.substr(equals + 1);
-    // Only lists go through YAML, so that a path may hold "#" or ": ".
-    layer[key] = {.text = text, .origin = origin};
-    if (!text.starts_with('[') || !text.ends_with(']')) continue;
-    try {
-      layer[key].items = entry_of(YAML::Load(text), key, origin).items;
-    } catch (const YAML::Exception& error) {
-      fail("{}: {} is not a list like [1,2] ({})", origin, setting, error.msg);
-    }
+    layer[key] = {.text = text, .items = items_in(text, key, origin), .origin = origin};
   }
   lay_over(entries, layer);
   return entries;
@@ -75,9 +86,11 @@ std::string emit_entries(std::span<const std::pair<std::string, ConfigEntry>> en
     }
     yaml << YAML::Key << key.substr(section.empty() ? 0 : dot + 1) << YAML::Value;
     if (entry.items) {
-      yaml << YAML::Flow << *entry.items;
+      yaml << YAML::Flow << YAML::BeginSeq;
+      for (const std::string& item : *entry.items) emit_text(yaml, item);
+      yaml << YAML::EndSeq;
     } else {
-      yaml << entry.text;
+      emit_text(yaml, entry.text);
     }
   }
   if (!open_section.empty()) yaml << YAML::EndMap;

@@ -43,6 +43,12 @@ std::optional<double> real_in(std::string_view text) {
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
+// Shells leave the tilde of data.root=~/scans alone.
+std::filesystem::path with_home(const std::string& path) {
+  const char* home = std::getenv("HOME");
+  return home && (path == "~" || path.starts_with("~/")) ? home + path.substr(1) : path;
+}
+
 const ConfigEntry* ConfigReader::find(const std::string& key) {
   if (std::find(known_.begin(), known_.end(), key) == known_.end()) known_.push_back(key);
   const auto found = entries_.find(key);
@@ -105,11 +111,11 @@ void ConfigReader::read(const std::string& key, bool& value) {
 void ConfigReader::read(const std::string& key, std::filesystem::path& value) {
   const ConfigEntry* entry = find_single(key);
   if (!entry) return;
-  value = entry->text;
-  // Shells leave the tilde of data.root=~/scans alone.
-  const char* home = std::getenv("HOME");
-  if (home && entry->text.starts_with("~/")) value = home + entry->text.substr(1);
-  if (!value.empty()) value = std::filesystem::weakly_canonical(std::filesystem::absolute(entry->folder / value));
+  value = with_home(entry->text);
+  if (value.empty()) return;
+  std::error_code error;
+  value = std::filesystem::weakly_canonical(std::filesystem::absolute(entry->folder / value), error);
+  if (error) fail("{}: {} is not a usable path ({})", entry->origin, key, error.message());
 }
 
 void ConfigReader::read(const std::string& key, std::string& value, const std::vector<std::string>& choices) {

@@ -19,6 +19,9 @@ struct Bounds {
 // The number that all of the text is, if it is one.
 std::optional<double> real_in(std::string_view text);
 
+// With an opening ~ replaced by the home folder.
+std::filesystem::path with_home(const std::string& path);
+
 // Each read leaves `value` alone if the config lacks the key, and throws, naming the key and its origin, if the value
 // is of another type or out of bounds.
 class ConfigReader {

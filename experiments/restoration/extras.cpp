@@ -1,11 +1,10 @@
 #include "experiments/restoration/extras.h"
 
-#include <yaml-cpp/yaml.h>
-
 #include "data/pages/page_writer.h"
 #include "data/pages/searchable_pdf.h"
 #include "data/text/unicode.h"
 #include "eval/text_reader.h"
+#include "experiments/config/yaml_entries.h"
 #include "experiments/doubt/values_file.h"
 #include "experiments/process/progress.h"
 #include "experiments/ranks/shares.h"
@@ -30,12 +29,10 @@ void attempt(OutputPlan& plan, const std::function<void()>& work) {
 }  // namespace
 
 std::string language_for(const std::string& config) {
-  const YAML::Node root = YAML::Load(config);
-  const auto entry = [&](const char* section, const char* key) {
-    return root.IsMap() && root[section] ? root[section][key].as<std::string>("") : "";
-  };
-  const std::string language = entry("ocr", "language");
-  const std::string kind = entry("data", "kind");
+  const std::string name = "the model's config";
+  ConfigEntries entries = flatten(parse_yaml_map(config, name), name);
+  const std::string language = entries["ocr.language"].text;
+  const std::string kind = entries["data.kind"].text;
   // A run on pairs names Tibetan only because that is the key's default.
   if (language.empty() || language == "none" || (language == "bod" && (kind == "pairs" || kind == "drawn")))
     return "eng";

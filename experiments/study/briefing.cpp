@@ -14,6 +14,13 @@
 namespace inkmend {
 namespace {
 
+// Variants that differ only in how they train have the same pages and pass the same checks, which take up to a second.
+std::string all_but_training(const Config& config) {
+  auto entries = entries_of(config);
+  std::erase_if(entries, [](const auto& entry) { return entry.first.starts_with("train."); });
+  return emit_entries(entries);
+}
+
 // Times variants until it has spent a few seconds. Later ones are scaled by their arithmetic from one that was timed.
 class Estimator {
  public:
@@ -25,7 +32,8 @@ class Estimator {
     if (!signature_of(config.model).trained) return 0;
     const double pixel_flops = size_of(config).pixel_flops, patch = config.trainer.patch;
     const double step_flops = pixel_flops * patch * patch * config.trainer.batch;
-    const double page_flops = pixel_flops * page_size_of(config).area();
+    const TestPages& pages = test_pages_of(config);
+    const double page_flops = pixel_flops * pages.size.area();
     if (last_.empty() || spent_.seconds() < kSecondsInAll) {
       const Pace pace = measure_pace(config, device_, kSecondsForOne);
       rates_[last_ = config.model.name] = {pace.step_seconds / step_flops, pace.page_seconds / page_flops};
@@ -33,7 +41,7 @@ class Estimator {
     const Rates rates = rates_.at(rates_.contains(config.model.name) ? config.model.name : last_);
     const Schedule& schedule = config.schedule;
     const double steps = schedule.epochs * (schedule.steps_per_epoch + kValidationCost * schedule.val_batches);
-    return steps * step_flops * rates.training + check_dataset(config) * page_flops * rates.restoring;
+    return steps * step_flops * rates.training + pages.count * page_flops * rates.restoring;
   }
 
  private:
@@ -41,9 +49,21 @@ class Estimator {
     double training, restoring;  // seconds for each operation of the forward pass
   };
 
+  struct TestPages {
+    cv::Size size;
+    int count;
+  };
+
+  const TestPages& test_pages_of(const Config& config) {
+    const std::string key = all_but_training(config);
+    if (!test_pages_.contains(key)) test_pages_[key] = {page_size_of(config), check_dataset(config)};
+    return test_pages_.at(key);
+  }
+
   Device& device_;
   Stopwatch spent_;
   std::map<std::string, Rates> rates_;
+  std::map<std::string, TestPages> test_pages_;
   std::string last_;
 };
 
@@ -51,8 +71,10 @@ class Estimator {
 
 void check_study(const Study& study) {
   std::set<std::pair<std::filesystem::path, std::string>> pairs_read;
+  std::set<std::string> checked;
   for (const Variant& variant : study.variants) {
     const Config& config = variant.config;
+    if (!checked.insert(all_but_training(config)).second) continue;
     try {
       check_run(config);
       // Only the pages show whether they have transcripts, and in which script.
@@ -67,21 +89,22 @@ void check_study(const Study& study) {
 
 std::string describe_plan(const StudyPlan& plan) {
   const Study& study = plan.study;
+  const std::vector<PlannedRun> remaining = plan.runs_with_work();
+  std::vector<int> to_do(study.variants.size());
+  for (const PlannedRun& run : remaining) ++to_do[run.variant];
   ScoreTable table{{{"variant", "model", "parameters", "steps", "runs to do"}}, {}};
   for (size_t i = 0; i < study.variants.size(); ++i) {
     const Config& config = study.variants[i].config;
-    const auto to_do = std::count_if(plan.runs.begin(), plan.runs.end(),
-                                     [&](const PlannedRun& run) { return run.variant == i && plan.has_work(run); });
     const size_t first = plan.runs[plan.run_of[i][0]].variant;
     const bool trained = signature_of(config.model).trained;
     table.rows.push_back({study.variants[i].name, config.model.name, std::to_string(size_of(config).parameters),
                           std::to_string(trained ? config.schedule.steps() : 0),
-                          first == i ? std::to_string(to_do) : "same as " + study.variants[first].name});
+                          first == i ? std::to_string(to_do[i]) : "same as " + study.variants[first].name});
   }
   return fmt::format("{}{}: {} with {} need {} on {}; {} to do.\n{}", study.title, study.small ? " (small scale)" : "",
                      counted(std::ssize(study.variants), "variant"), counted(std::ssize(study.seeds), "seed"),
                      counted(std::ssize(plan.runs), "run"), counted(static_cast<int64_t>(plan.datasets), "dataset"),
-                     plan.runs_with_work().size(), to_plain_text(table));
+                     remaining.size(), to_plain_text(table));
 }
 
 double estimate_seconds(const StudyPlan& plan, Device& device) {

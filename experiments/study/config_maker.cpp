@@ -48,17 +48,18 @@ fs::path ConfigMaker::base_of(const WrittenVariant& variant) const {
   return fs::exists(base) ? base : find_config(entry.text, entry.folder);
 }
 
-ConfigEntries ConfigMaker::common_entries(const fs::path& base) {
+const ConfigEntries& ConfigMaker::common_entries(const fs::path& base) {
+  if (common_.contains(base)) return common_.at(base);
   ConfigEntries entries = load_entries(base);
   entries.insert({"model.name", {Config().model.name}});  // so that a variant with another model is seen to change it
   lay_over(entries, for_any_model(file_.common));
   if (small_) lay_over(entries, for_any_model(file_.small));
-  return entries;
+  return common_[base] = std::move(entries);
 }
 
 // An override must not undo what sets a variant apart, be that in its own keys or in its own base.
 ConfigEntries ConfigMaker::overrides_for(const WrittenVariant& variant, const ConfigEntries& common) {
-  const ConfigEntries usual = variant.base && file_.own.contains("base") ? common_entries(base_of({})) : common;
+  const ConfigEntries& usual = variant.base && file_.own.contains("base") ? common_entries(base_of({})) : common;
   ConfigEntries overrides;
   for (const auto& [key, entry] : overrides_) {
     const auto own = common.find(key), others = usual.find(key);

@@ -20,7 +20,7 @@ class ConfigMaker {
 
  private:
   std::filesystem::path base_of(const WrittenVariant& variant) const;
-  ConfigEntries common_entries(const std::filesystem::path& base);
+  const ConfigEntries& common_entries(const std::filesystem::path& base);
   ConfigEntries overrides_for(const WrittenVariant& variant, const ConfigEntries& common);
   const ConfigEntries& noted(const ConfigEntries& keys);
   ConfigEntries for_any_model(const ConfigEntries& keys);
@@ -28,6 +28,7 @@ class ConfigMaker {
   const StudyFile& file_;
   bool small_;
   ConfigEntries overrides_, given_;
+  std::map<std::filesystem::path, ConfigEntries> common_;  // by base
   std::set<std::string> known_, overridden_;
 };
 

@@ -18,9 +18,13 @@ namespace fs = std::filesystem;
 
 // People delete checkpoints to make room, which must not cost the scores.
 History history_of(const PlannedRun& run) {
+  if (!fs::exists(run.folder / kCheckpointName)) return {};
   try {
-    return read_history(run.folder / kCheckpointName);
-  } catch (const std::runtime_error&) {
+    History history = read_history(run.folder / kCheckpointName);
+    history.unix_time = std::vector<double>();  // half of its memory, and no report shows it
+    return history;
+  } catch (const std::runtime_error& error) {
+    warn(error.what());
     return {};
   }
 }

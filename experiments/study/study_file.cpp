@@ -6,8 +6,9 @@
 #include <array>
 #include <set>
 
+#include "data/text/unicode.h"
 #include "experiments/config/shipped.h"
-#include "experiments/config/yaml_file.h"
+#include "experiments/config/yaml_entries.h"
 #include "experiments/files/stored_file.h"
 #include "kernels/core/error.h"
 
@@ -16,10 +17,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr size_t kMaxItems = 1000;
+constexpr size_t kMaxEntries = 1000, kMaxGridKeys = 32;
 constexpr std::array<std::string_view, 6> kOwnKeys{"title", "base", "seeds", "compare_to", "measures", "gallery"};
 
 bool is_own_key(std::string_view key) { return std::find(kOwnKeys.begin(), kOwnKeys.end(), key) != kOwnKeys.end(); }
+
+// Titles and names go into the report. Paths may be in any encoding.
+void require_utf8(const std::string& text, const std::string& origin) {
+  if (!is_utf8(text)) fail("{}: is not UTF-8 text; save the file as UTF-8", origin);
+}
 
 struct Item {
   std::string name, origin;
@@ -31,7 +37,7 @@ class StudyReader {
   explicit StudyReader(fs::path file) : file_(std::move(file)) {}
 
   StudyFile read(int depth) const {
-    const YAML::Node document = parse_yaml(read_text_file(file_, kMaxYamlBytes), file_);
+    const YAML::Node document = parse_yaml_map(read_text_file(file_, kMaxYamlBytes), file_);
     const std::vector<Item> items = items_of({"a study", file_.string(), document});
     StudyFile study;
     if (document["extends"]) {
@@ -50,6 +56,7 @@ class StudyReader {
   void add(const Item& item, StudyFile& study) const {
     if (is_own_key(item.name)) {
       study.own[item.name] = entry(item);
+      if (item.name == "title") require_utf8(item.value.Scalar(), item.origin);
     } else if (item.name == "set") {
       lay_over(study.common, keys_of(item));
     } else if (item.name == "small") {
@@ -85,14 +92,14 @@ class StudyReader {
   }
 
   void add_axes(const Item& item, std::vector<GridAxis>& grid) const {
-    if (item.name.size() > kMaxKeyLength || grid.size() == kMaxItems) fail("{}: too large a grid", item.origin);
+    if (grid.size() == kMaxGridKeys) fail("{}: the grid is over the limit of {} keys", item.origin, kMaxGridKeys);
     if (item.value.IsMap() && item.value.size() > 0) {
       for (const Item& inner : items_of(item))
         add_axes({item.name + "." + inner.name, inner.origin, inner.value}, grid);
       return;
     }
-    if (!item.value.IsSequence() || item.value.size() == 0 || item.value.size() > kMaxItems) {
-      fail("{}: {} of the grid takes a list of 1 to {} values, as in [1, 2]", item.origin, item.name, kMaxItems);
+    if (!item.value.IsSequence() || item.value.size() == 0 || item.value.size() > kMaxListLength) {
+      fail("{}: {} of the grid takes a list of 1 to {} values, as in [1, 2]", item.origin, item.name, kMaxListLength);
     }
     for (const GridAxis& other : grid) {
       if (other.key == item.name) fail("{}: {} is in the grid twice; keep one", item.origin, item.name);
@@ -103,7 +110,8 @@ class StudyReader {
 
   std::vector<Item> items_of(const Item& map) const {
     require_map(map);
-    if (map.value.size() > kMaxItems) fail("{}: {} has more than {} entries", map.origin, map.name, kMaxItems);
+    if (map.value.size() > kMaxEntries)
+      fail("{}: {} is over the limit of {} entries", map.origin, map.name, kMaxEntries);
     std::vector<Item> items;
     std::set<std::string> names;
     for (const auto& pair : map.value) {
@@ -111,6 +119,7 @@ class StudyReader {
       if (name.empty() || name.size() > kMaxKeyLength) {
         fail("{}: a name must be plain text of 1 to {} bytes; put it in quotes", origin, kMaxKeyLength);
       }
+      require_utf8(name, origin);
       if (!names.insert(name).second) fail("{}: {} is given twice in {}; keep one", origin, name, map.name);
       items.push_back({name, origin, pair.second});
     }

@@ -29,8 +29,7 @@ EpochSummary summarise_epoch(const History& history, const Config& config, int e
           .step = end,
           .train_loss = history.mean_loss(end - length, length),
           .gradient_norm = mean(history.gradient_norm, end - length, length),
-          .val_loss = history.val_loss.empty() ? std::nullopt : std::optional(history.val_loss.at(epoch - 1)),
-          .lr = config.trainer.rates.at(end - 1)};
+          .val_loss = history.val_loss.empty() ? std::nullopt : std::optional(history.val_loss.at(epoch - 1))};
 }
 
 bool training_is_over(const History& history, const Config& config) {

@@ -25,7 +25,6 @@ struct EpochSummary {
   int64_t step;  // how many were done at its end
   double train_loss, gradient_norm;
   std::optional<double> val_loss;
-  float lr;  // of its last step
 };
 
 int finished_epochs(const History& history, const Config& config);

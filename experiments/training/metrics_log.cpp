@@ -71,7 +71,7 @@ std::string MetricsLog::new_events(const History& history) const {
         summarise_epoch(history, config_, static_cast<int>(step / config_.schedule.steps_per_epoch));
     log("epoch/train_loss", epoch.train_loss);
     if (epoch.val_loss) log("epoch/val_loss", *epoch.val_loss);
-    log("epoch/lr", epoch.lr);
+    log("epoch/lr", config_.trainer.rates.at(step - 1));
     log("epoch/gradient_norm", epoch.gradient_norm);
   }
   return events;
@@ -82,8 +82,8 @@ void MetricsLog::add_rows(const History& history) {
   for (int number = logged + 1; number <= finished_epochs(history, config_); ++number) {
     const EpochSummary epoch = summarise_epoch(history, config_, number);
     csv_ += fmt::format("{},{},{},{},{},{},{}\n", epoch.epoch, epoch.step, epoch.train_loss,
-                        epoch.val_loss ? fmt::format("{}", *epoch.val_loss) : "", epoch.lr, epoch.gradient_norm,
-                        kRunFormatVersion);
+                        epoch.val_loss ? fmt::format("{}", *epoch.val_loss) : "",
+                        config_.trainer.rates.at(epoch.step - 1), epoch.gradient_norm, kRunFormatVersion);
   }
 }
 

@@ -56,12 +56,12 @@ TEST_CASE_FIXTURE(Blanks, "fields file: a mistake is named with its line and key
   }
   refused(head + "    box: [1, 1, 20, 0]", ":4: box is too small");
   refused(head + "    box: [190, 1, 20, 20]", ":4: box leaves the page of 200 x 100 pt");
-  refused(head + "    box: [1, 1", "not YAML");
+  refused(head + "    box: [1, 1", "not valid YAML");
   refused("fields: []", ":1: unit is missing");
   refused("unit: px", ":1: unit px is for images");
   refused("unit: mm\nfields: []", ":2: fields must be a list");
   refused("# nothing", ":1: expected keys and values");
-  refused(field + "---\n" + field, "several YAML documents");
+  refused(field + "---\n" + field, "first YAML document");
 }
 
 }  // namespace

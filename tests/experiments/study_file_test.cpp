@@ -124,7 +124,7 @@ TEST_CASE("study file: each mistake is refused by its name before any run") {
       {"variants: {a: {data.kind: manuscript, ocr.language: xyz}}\n", {"variant \"a\"", "xyz"}},
       {"variants: {a: {model.weights: base.yaml}}\n", {"variant \"a\"", "base.yaml"}},
       {"extends: a.study.yaml\n", {"circle"}},
-      {"grid: &g {a: *g}\n", {"too large"}},
+      {"grid: &g {a: *g}\n", {"its own anchor"}},
       {"grid: {train: {lr: " + ten + ", epochs: " + ten + ", batch: " + ten + ", patience: " + ten + "}}\n",
        {"1000 variants"}}};
   for (const auto& mistake : cases) {

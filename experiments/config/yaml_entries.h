@@ -1,16 +1,14 @@
-// YAML as people write it, for the readers of configs and studies.
+// From YAML to entries, for the readers of configs and studies.
 #pragma once
-#include <yaml-cpp/yaml.h>
-
+#include "data/yaml_document.h"
 #include "experiments/config/entries.h"
 
 namespace inkmend {
 
-// With aliases, a few lines can describe a huge or endless tree.
-inline constexpr size_t kMaxYamlBytes = 1 << 20, kMaxKeyLength = 200;
+inline constexpr size_t kMaxKeyLength = 200, kMaxListLength = 1000;
 
-// The one document of the text, which is a map or empty.
-YAML::Node parse_yaml(std::string yaml, const std::filesystem::path& file);
+// The document of a config or a study, which is a map or empty.
+YAML::Node parse_yaml_map(const std::string& yaml, const std::filesystem::path& file);
 
 // "FILE:LINE"
 std::string origin_of(const YAML::Node& node, const std::filesystem::path& file);
