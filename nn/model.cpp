@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "kernels/core/error.h"
+#include "kernels/cpu/require_memory.h"
 #include "nn/network.h"
 
 namespace inkmend {
@@ -46,6 +47,9 @@ Signature signature_of(const ModelSpec& spec) {
 Model::Model(Device& device, const ModelSpec& spec, uint64_t seed, NetworkBuilder own) : device_(device), spec_(spec) {
   ParameterLayout layout;
   network_ = own ? own(Scope(layout), Settings(spec_)) : build_network(spec, layout);
+  // The initial values and their flat copy pass through the host, and a CPU keeps the weights there too.
+  const int copies = device.kind() == DeviceKind::Cpu ? 3 : 2;
+  require_memory(4.0 * copies * static_cast<double>(layout.size), "a model of this size", "lower model.width");
   parameters_ = std::make_unique<Parameters>(device, std::move(layout));
   set_weights(parameters_->layout().initial_values(seed));
 }

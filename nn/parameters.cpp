@@ -16,8 +16,6 @@
 namespace inkmend {
 namespace {
 
-constexpr int64_t kMaxParameters = 1'000'000'000;
-
 // Calls visit(position in the flat buffer) for each value of the file's tensor, in order.
 template <class Visit>
 void walk(std::span<const Axis> axes, int64_t offset, const Visit& visit) {

@@ -9,6 +9,8 @@
 
 namespace inkmend {
 
+inline constexpr int64_t kMaxParameters = 1'000'000'000;
+
 // Initial values are uniform in centre ± spread.
 struct Initial {
   float centre = 0, spread = 0;

@@ -2,6 +2,8 @@
 #include <glib.h>
 #include <libdeflate.h>
 
+#include <algorithm>
+#include <climits>
 #include <nlohmann/json.hpp>
 #include <opencv2/core.hpp>
 
@@ -18,6 +20,20 @@ constexpr std::string_view kFormat = "inkmend form";
 
 void require(bool holds, const char* fault) {
   if (!holds) throw std::runtime_error(fault);
+}
+
+// Converting a fraction or a larger number would change it in silence.
+int whole(const Json& number) {
+  require(number.is_number_unsigned() && number.get<uint64_t>() <= INT_MAX, "a number is out of range");
+  return number.get<int>();
+}
+
+// Parsed, a value takes about a hundred bytes, however short it is. Each follows one of these marks.
+Json parse_bounded(std::string_view text) {
+  constexpr int kMaxValues = 200 * kMaxFormFields;
+  const auto is_mark = [](char c) { return c == '[' || c == '{' || c == ',' || c == ':'; };
+  require(std::count_if(text.begin(), text.end(), is_mark) <= kMaxValues, "it has more values than any form");
+  return Json::parse(text, nullptr, /*allow_exceptions=*/false);
 }
 
 std::string pack_picture(const cv::Mat& picture) {
@@ -60,15 +76,16 @@ Json pack_field(const Field& field) {
 }
 
 Field unpack_field(const Json& packed, cv::Size page) {
-  const auto [x, y, width, height] = packed.at("box").get<std::array<int, 4>>();
-  require(x >= 0 && y >= 0 && width > 0 && height > 0 && width <= page.width - x && height <= page.height - y,
+  const Json& box = packed.at("box");
+  const int x = whole(box.at(0)), y = whole(box.at(1)), width = whole(box.at(2)), height = whole(box.at(3));
+  require(width > 0 && height > 0 && width <= page.width - x && height <= page.height - y,
           "a field is not on its page");
   Field field{.name = packed.at("name"),
               .kind = value_named<FieldKind>(packed.at("kind"), kFieldKindNames),
               .box = {x, y, width, height},
               .label = packed.at("label"),
               .holds = packed.at("holds"),
-              .max_length = packed.at("max_length"),
+              .max_length = whole(packed.at("max_length")),
               .multiline = packed.at("multiline"),
               .justification = value_named<Justification>(packed.at("align"), kJustificationNames),
               .group = packed.at("group"),
@@ -86,7 +103,7 @@ Form unpack_current(const Json& packed) {
   PixelBudget budget;
   size_t fields = 0;
   for (const Json& entry : pages) {
-    const cv::Size size(entry.at("width"), entry.at("height"));
+    const cv::Size size(whole(entry.at("width")), whole(entry.at("height")));
     require(!size.empty(), "a page has no pixels");
     budget.add_page(size);
     FormPage& page = form.pages.emplace_back();
@@ -117,11 +134,11 @@ std::string pack_form(const Form& form) {
 }
 
 Form unpack_form(std::string_view packed) {
-  int64_t version = 0;
+  int version = 0;
   try {
-    const Json json = Json::parse(packed, nullptr, /*allow_exceptions=*/false);
+    const Json json = parse_bounded(packed);
     require(json.is_object() && json.value("format", "") == kFormat, "it is cut short, or is not a form");
-    version = json.at("version");
+    version = whole(json.at("version"));
     require(version >= 1, "it has no version");
     if (version <= kVersion) return unpack_current(json);
   } catch (const std::exception& error) {
