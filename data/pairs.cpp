@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
 #include <stdexcept>
 
 #include "data/pages/open_page_files.h"
@@ -54,12 +53,12 @@ PagePair read_pair(OpenPageFiles& files, const PairLocation& where, Colour colou
           .dpi = clean.dpi > 0 ? clean.dpi : degraded.dpi};
 }
 
-double count_pixels(const std::vector<PairLocation>& pairs) {
+std::vector<double> count_pixels(const std::vector<PairLocation>& pairs) {
   std::vector<double> pixels(pairs.size());
   OpenPageFiles files;
   for_each_in_parallel(static_cast<int>(pairs.size()),
                        [&](int i) { pixels[i] = files.count_pixels(pairs[i].degraded.file, pairs[i].degraded.index); });
-  return std::accumulate(pixels.begin(), pixels.end(), 0.0);
+  return pixels;
 }
 
 std::vector<PairLocation> match_split(const fs::path& root, Split split) {

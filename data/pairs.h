@@ -65,8 +65,8 @@ std::vector<PairLocation> match_pairs(const std::filesystem::path& degraded, con
 // Unequal sizes are an error. With kAsStored, both pages are RGB if either has colour.
 PagePair read_pair(OpenPageFiles& files, const PairLocation& where, Colour colour);
 
-// Of the degraded pages together. Decodes no pixels.
-double count_pixels(const std::vector<PairLocation>& pairs);
+// Of each degraded page. Decodes no pixels.
+std::vector<double> count_pixels(const std::vector<PairLocation>& pairs);
 
 // Reads ROOT/{train,val,test}/{degraded,clean} in parallel. val may be absent.
 // Where a split also has a folder `text`, text/NAME.txt is each page's transcript.

@@ -137,6 +137,7 @@ class RasterDecoder final : public Decoder {
   int page_count() const override { return std::max(1, static_cast<int>(tiff_headers_.size())); }
 
   double count_pixels(int index) const override {
+    const SerialOpenMp serial;
     const Images header = decode(PingBlob, index);
     const cv::Size2d stretch = stretch_of(*header);
     const double width = stretch.width * static_cast<double>(header->columns);

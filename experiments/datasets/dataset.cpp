@@ -5,28 +5,15 @@
 #include "data/parallel.h"
 #include "eval/ink.h"
 #include "experiments/datasets/made_sets.h"
+#include "experiments/datasets/set_memory.h"
 #include "experiments/restoration/flattening.h"
 #include "kernels/core/error.h"
-#include "kernels/cpu/available_memory.h"
 #include "nn/model.h"
 
 namespace inkmend {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Loading would otherwise go on until the kernel ends the process, and only after the whole set has been made.
-void require_room_for(const FormMaker& maker, const Config& config, int copies) {
-  const Signature model = signature_of(config.model);
-  const double needed =
-      copies * maker.pixels_a_page() * config.data.form.count * (model.input_channels + model.output_channels);
-  const auto free = static_cast<double>(available_memory());
-  if (needed <= free) return;
-  fail(
-      "data.count is {}, and so many documents need {:.1f} GB of memory{}, but {:.1f} GB is free; lower data.count or "
-      "data.dpi",
-      config.data.form.count, needed / 1e9, copies > 1 ? " on all of this machine's ranks" : "", free / 1e9);
-}
 
 // Not for the scored pages: restoring does it to them, and their input is scored as it came.
 void even_out_light(std::vector<PagePair>& pages) {
@@ -37,7 +24,7 @@ void even_out_light(std::vector<PagePair>& pages) {
 
 PairSet forms_of(const Config& config, const fs::path& file, int copies) {
   const FormMaker maker = form_maker_for(config);
-  require_room_for(maker, config, copies);
+  make_room_for_forms(maker, config, copies);
   ensure_form_file(file, maker);
   PairSet pages = load_form_file(file);
   if (pages.train.empty() || pages.test.empty()) {
@@ -87,14 +74,20 @@ PairSet scored_pages_of(const Config& config) {
 
 PairSet pages_of(const Config& config, const fs::path& folder, int copies) {
   const DataConfig& data = config.data;
-  if (data.kind == "drawn") return draw_pair_set(completed(data.drawn, config));
+  if (data.kind == "drawn") {
+    make_room_for_drawn_pages(config, copies);
+    return draw_pair_set(completed(data.drawn, config));
+  }
   const fs::path file = data.file.empty() ? folder / kDatasetName : data.file;
   if (data.kind == "form") return forms_of(config, file, copies);
   if (data.kind == "manuscript") {
+    make_room_for_manuscripts(config, copies);
     ensure_manuscript_file(file, config);
     return load_manuscript_file(file);
   }
-  return load_pair_set(root_of(data), input_colour(config));
+  const fs::path& root = root_of(data);
+  make_room_for_pairs(config, copies);
+  return load_pair_set(root, input_colour(config));
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ inline constexpr const char* kDatasetName = "dataset.h5";
 // Degraded pages have the channels that the model takes, and clean ones those that it gives.
 // A set of manuscripts or forms is kept in data.file, or else in `folder`, and is made only if it is not there yet.
 // With test.split=val, the validation pages stand in for the test pages.
-// Forms are refused first if memory would not hold this many `copies` of them.
+// The set is refused first if memory would not hold this many `copies` of it.
 PairSet load_dataset(const Config& config, const std::filesystem::path& folder = {}, int copies = 1);
 
 // Only the pages that runs are scored on. A set of manuscripts or forms must be in data.file already.

@@ -7,6 +7,7 @@
 #include "experiments/config/reader.h"
 #include "experiments/datasets/dataset.h"
 #include "experiments/datasets/made_sets.h"
+#include "experiments/datasets/set_memory.h"
 #include "experiments/files/file_lock.h"
 #include "experiments/files/input_files.h"
 #include "experiments/process/progress.h"
@@ -30,6 +31,7 @@ void synthesise_forms(const Config& config, const fs::path& folder, bool images)
   const fs::path file = folder / kDatasetName;
   refuse_foreign_folders(folder, {"form", "records"});
   const FormMaker maker = form_maker_for(config);
+  make_room_for_forms(maker, config, 0);
   const FolderLock lock(folder);
   ensure_form_file(file, maker);
   if (config.data.form.source.blank.empty()) write_file(folder / "form/blank.pdf", registration_form_pdf());
@@ -39,6 +41,7 @@ void synthesise_forms(const Config& config, const fs::path& folder, bool images)
 
 void synthesise_manuscripts(const Config& config, const fs::path& folder, bool images) {
   const fs::path file = folder / kDatasetName;
+  make_room_for_manuscripts(config, 0);
   const FolderLock lock(folder);
   ensure_manuscript_file(file, config);
   if (images) export_manuscript_file(file, folder, shown_as("pages exported"));

@@ -7,6 +7,7 @@
 #include "data/pages/page_writer.h"
 #include "data/parallel.h"
 #include "experiments/files/json_file.h"
+#include "experiments/process/page_memory.h"
 #include "experiments/process/progress.h"
 #include "experiments/restoration/pipeline.h"
 
@@ -16,6 +17,7 @@ namespace {
 AlignedPage align_page(const PlannedPage& page, OpenPageFiles& files, const Aligner& aligner, double dpi) {
   AlignedPage done{page};
   try {
+    require_memory_for_page(files.count_pixels(page.input, page.index), PageTask::kReading);
     done.alignment = aligner.align(files.read(page.input, page.index, Colour::kGrey).pixels);
     if (!done.alignment.refusal.empty()) fail("{}: {}", describe(page), done.alignment.refusal);
     write_png(page.output, done.alignment.pixels, dpi, kAlignedBy);

@@ -7,6 +7,7 @@
 #include "data/pages/open_page_files.h"
 #include "data/pages/page_folder.h"
 #include "data/pages/page_writer.h"
+#include "experiments/process/page_memory.h"
 #include "experiments/process/progress.h"
 #include "experiments/restoration/extras.h"
 #include "experiments/restoration/form_job.h"
@@ -40,6 +41,7 @@ std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Resto
   std::vector<std::pair<FilledPage, int>> to_read(pages.size());  // with the page of the form, from start to delivery
 
   const auto start = [&](size_t i) -> PageJob {
+    require_memory_for_page(files.count_pixels(pages[i].input, pages[i].index), PageTask::kReading);
     const Page scan = files.read(pages[i].input, pages[i].index, colour_for_channels(signature.input_channels));
     if (!aligner) return {scan.pixels, choice.dpi > 0 ? choice.dpi : scan.dpi};
     const Alignment found = aligner->align(scan.pixels);

@@ -7,6 +7,7 @@
 #include "data/pages/transcript.h"
 #include "data/parallel.h"
 #include "eval/ink.h"
+#include "experiments/process/page_memory.h"
 #include "experiments/process/progress.h"
 #include "kernels/core/error.h"
 
@@ -69,6 +70,7 @@ std::vector<std::string> read_transcripts(const fs::path& source, const std::vec
 
 ScoreSheet score_files(const FilesToScore& files, const FileScoring& scoring, const OcrSettings& ocr) {
   const std::vector<PairLocation> pairs = match_pairs(files.restored, files.clean);
+  fit_threads_to_pages(count_pixels(pairs), PageTask::kReading);
   std::map<std::string, PairLocation> before;
   if (!files.degraded.empty()) {
     for (const PairLocation& pair : match_pairs(files.degraded, files.clean)) before[pair.name] = pair;

@@ -13,6 +13,7 @@
 #include "experiments/scoring/ocr.h"
 #include "experiments/training/fingerprint.h"
 #include "experiments/training/loop.h"
+#include "experiments/training/rehearsal.h"
 #include "experiments/training/rescoring.h"
 #include "experiments/training/testing.h"
 #include "kernels/core/error.h"
@@ -61,6 +62,7 @@ class Run {
       : config_(config), path_(path), options_(options), device_(device), added_(checked_measures(config, device)) {
     require_same(group_, "hash of measures and ocr.command", scoring_identity(config.measures, config.ocr));
     if (group_.leads()) folder_.emplace(path, config, options.config_file);
+    if (leaders_choice(group_, !fs::exists(path / kResultsName))) rehearse_training(config, device);
     load_inputs();
     if (!folder_) return;
     folder_->check_inputs(inputs_);
