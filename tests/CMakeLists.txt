@@ -17,6 +17,6 @@ function(inkmend_test name)
   target_compile_options(${name}_tests PRIVATE -O0)
 endfunction()
 
-foreach(part engine data eval experiments)
+foreach(part engine data eval experiments fuzz)
   add_subdirectory(${part})
 endforeach()
