@@ -2,10 +2,20 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <system_error>
 
 #include "experiments/training/stop_signals.h"
 
 namespace inkmend {
+namespace {
+
+// Ranks ignore SIGPIPE, which their sockets would raise too.
+Ending lost_output(int reason) {
+  if (reason == EPIPE) return {kSignalBase + SIGPIPE, "standard output was closed"};
+  return {kFailure, "standard output cannot be written; is the disk full?"};
+}
+
+}  // namespace
 
 Ending ending_of(const std::exception_ptr& error) {
   try {
@@ -14,16 +24,16 @@ Ending ending_of(const std::exception_ptr& error) {
     return {kSignalBase + stop.signal, stop.what()};
   } catch (const std::bad_alloc&) {
     return {kFailure, "out of memory; use a smaller batch, patch or tile, or fewer pages"};
+  } catch (const std::system_error& other) {  // fmt::print's names no file
+    return std::ferror(stdout) ? lost_output(other.code().value()) : Ending{kFailure, other.what()};
   } catch (const std::exception& other) {
     return {kFailure, other.what()};
   }
 }
 
 void flush_output() {
-  if (std::fflush(stdout) == 0) return;
-  // Ranks ignore the signal, which their sockets would raise too.
-  if (errno == EPIPE) throw Interrupted(SIGPIPE, "standard output was closed");
-  throw std::runtime_error("standard output cannot be written; is the disk full?");
+  const int reason = std::fflush(stdout) == 0 ? 0 : errno;
+  if (std::ferror(stdout)) throw_unless_success(lost_output(reason));  // an earlier flush may be what failed
 }
 
 void throw_unless_success(const Ending& ending) {

@@ -13,6 +13,7 @@
 
 #include "bench/compare.h"
 #include "data/files/atomic_file.h"
+#include "data/pages/page_writer.h"
 #include "experiments/files/file_lock.h"
 #include "experiments/process/progress.h"
 #include "experiments/ranks/meeting.h"
@@ -339,6 +340,18 @@ TEST_CASE("ranks: a reader that has gone is not taken for a full disk") {
   for (const std::string& word : short_training(folder / "run") + on(2)) command += " '" + word + "'";
   const int status = std::system(command.c_str());
   CHECK(WEXITSTATUS(status) == 128 + SIGPIPE);
+}
+
+TEST_CASE("ending: output that a full disk loses is a failure, be it flushed early or longer than a buffer") {
+  const ScratchFolder folder;
+  for (int i = 0; i < 40; ++i) write_png(folder / fmt::format("pages/{}.png", i), cv::Mat::zeros(16, 16, CV_8U));
+  for (const char* arguments : {"bench --list --device cpu", "eval pages pages --json"}) {
+    const std::string command =
+        fmt::format("cd '{}' && '{}' {} >/dev/full 2>err", folder.path().string(), INKMEND_PROGRAM, arguments);
+    const int status = std::system(command.c_str());
+    CHECK(WEXITSTATUS(status) == 1);
+    check_mentions(content_of(folder / "err"), {"standard output cannot be written"});
+  }
 }
 
 TEST_CASE("ranks: a loss that is not finite is reported once") {
