@@ -5,8 +5,10 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <array>
+#include <filesystem>
 
 #include "cli/command.h"
+#include "experiments/config/reader.h"
 #include "experiments/process/environment.h"
 #include "experiments/process/progress.h"
 #include "experiments/ranks/ending.h"
@@ -34,6 +36,17 @@ CLI::Option* add(CLI::App& app, const std::string& name, Value* value) {
   return app.add_option(name, *value)->capture_default_str();
 }
 
+// Shells leave the tilde of --out=~/runs alone. And "new/../mine" would pass for free until "new" has been made.
+std::string as_meant(const std::string& value) {
+  const std::filesystem::path path = with_home(value);
+  std::filesystem::path so_far;
+  for (const std::filesystem::path& part : path) {
+    so_far /= part;
+    if (part == ".." && !exists(so_far)) return weakly_canonical(absolute(path));
+  }
+  return path;
+}
+
 void add_command(CLI::App& program, Command& command) {
   const Usage usage = command.usage();
   CLI::App& app = *program.add_subcommand(usage.name, usage.summary);
@@ -43,6 +56,7 @@ void add_command(CLI::App& program, Command& command) {
     option->description(argument.help)->type_name(argument.placeholder)->required(argument.required);
     // An unset shell variable must not turn into the current folder.
     option->check([](const std::string& value) { return value.empty() ? "the value is empty" : ""; });
+    if (std::holds_alternative<std::string*>(argument.target)) option->transform(as_meant);
     if (argument.choices.empty()) continue;
     option->check(CLI::IsMember(argument.choices).description(""));
     option->type_name(fmt::format("{}", fmt::join(argument.choices, "|")));

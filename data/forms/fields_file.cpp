@@ -9,6 +9,7 @@
 
 #include "data/pages/decoder.h"
 #include "data/pages/pdf_document.h"
+#include "data/text/unicode.h"
 #include "data/yaml_document.h"
 
 namespace inkmend {
@@ -53,6 +54,7 @@ class Entries {
   std::string text(const std::string& key) const {
     const std::string& found = value(key).Scalar();
     if (found.empty() || found.size() > kLongestText) refuse(key, "must be a word or a few");
+    if (!is_utf8(found)) refuse(key, "is not UTF-8 text; save the file as UTF-8");
     return found;
   }
 
@@ -124,8 +126,9 @@ cv::Rect2d points_of(const Entries& entry, const PageMeasures& page, size_t unit
     for (size_t i = 0; i < box.size(); ++i) box[i] = list[i].as<double>(NAN);
   }
   const auto [left, top, width, height] = box;
-  if (!std::isfinite(left + top + width + height))
+  if (!std::isfinite(left + top + width + height)) {
     entry.refuse("box", "must be four numbers: [left, top, width, height]");
+  }
 
   const double units_per_inch[] = {25.4, 1, kPointsPerInch, page.image_dpi};
   const double scale = kPointsPerInch / units_per_inch[unit];

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <opencv2/core.hpp>
 
+#include "data/geometry.h"
 #include "experiments/process/progress.h"
 #include "experiments/report/html.h"
 #include "experiments/report/text.h"
@@ -24,8 +25,8 @@ meter { width: 5em; margin-right: .5em }
 
 // With its surroundings, which are paler: writing strays, and a check box means nothing without its label.
 cv::Mat picture_of(const Field& field, const cv::Mat& page, double dpi) {
-  const cv::Point reach(cvRound((field.kind == FieldKind::kCheck ? 0.9 : 0.1) * dpi), cvRound(0.08 * dpi));
-  const cv::Rect window = cv::Rect(field.box.tl() - reach, field.box.br() + reach) & cv::Rect({}, page.size());
+  const int across = cvRound((field.kind == FieldKind::kCheck ? 0.9 : 0.1) * dpi), down = cvRound(0.08 * dpi);
+  const cv::Rect window = widened(field.box, across, down) & cv::Rect({}, page.size());
   cv::Mat picture = 0.6 * page(window) + 0.4 * 255;
   page(field.box).copyTo(picture(field.box - window.tl()));
   return picture;
@@ -73,8 +74,7 @@ std::string review_page(const ReviewEntries& entries, const std::vector<PageValu
   const std::vector<std::string> shown = entries.all();
   std::string summary = fmt::format(
       "{} on {}, the most doubtful first. Each percentage is the chance that the reading is right, so expect about "
-      "{:.0f} "
-      "to be wrong.{}",
+      "{:.0f} to be wrong.{}",
       counted(fields, "field"), counted(std::ssize(pages), "page"), wrong,
       std::ssize(shown) < fields ? fmt::format(" The first {} are shown, and values.csv has all.", shown.size()) : "");
   if (earlier > 0) {

@@ -101,7 +101,8 @@ std::string to_json_text(const PageValues& page) { return to_text(json_of(page))
 PageValues parse_page_values(const std::string& json) { return page_from(Json::parse(json)); }
 
 std::vector<PageValues> read_values(const fs::path& file) {
-  return read_json_file(file, kFormat, "it must be a values.json of restore --values", pages_from);
+  return read_json_file(file, kFormat, "it must be a values.json of restore --values, with each text in quotes",
+                        pages_from);
 }
 
 std::vector<PageValues> earlier_values(const fs::path& folder) {

@@ -13,6 +13,9 @@ namespace {
 constexpr size_t kLettersAcross = 125, kLinesDown = 36;
 constexpr size_t kFloatsWaiting = 8;  // LaTeX gives up when too many are
 
+// TeX sets each of these as one other sign.
+constexpr std::string_view kLigatures[] = {"--", "''", "``", ",,", "!`", "?`"};
+
 struct Spelling {
   char32_t letter;
   const char* latex;
@@ -87,8 +90,9 @@ std::string escape_latex(std::string_view text) {
   g_autofree char* composed = g_utf8_normalize(one_line(text).c_str(), -1, G_NORMALIZE_NFC);
   std::string latex;
   for (const char* at = composed; *at; at = g_utf8_next_char(at)) {
-    if ((*at == '-' || *at == '\'' || *at == ',') && latex.ends_with(*at)) latex += "{}";  // two are a ligature
-    latex += spell(g_utf8_get_char(at));
+    const std::string next = spell(g_utf8_get_char(at));
+    const auto forms = [&](std::string_view pair) { return latex.ends_with(pair[0]) && next.starts_with(pair[1]); };
+    latex += (std::any_of(std::begin(kLigatures), std::end(kLigatures), forms) ? "{}" : "") + next;
   }
   return latex;
 }

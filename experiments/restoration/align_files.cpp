@@ -1,8 +1,5 @@
 #include "experiments/restoration/align_files.h"
 
-#include <algorithm>
-#include <atomic>
-
 #include "data/pages/open_page_files.h"
 #include "data/pages/page_writer.h"
 #include "data/parallel.h"
@@ -55,14 +52,12 @@ std::vector<AlignedPage> align_files(std::span<const PlannedPage> pages, const F
   const Aligner aligner(form);
   std::vector<AlignedPage> done(pages.size());
   OpenPageFiles files;
-  std::atomic<size_t> next = 0;
   Progress progress("pages", std::ssize(pages));
-  for_each_in_parallel(static_cast<int>(std::min(pages.size(), pages_at_once(true))), [&](int) {
-    for (size_t i = next++; i < pages.size(); i = next++) {
-      done[i] = align_page(pages[i], files, aligner, form.dpi);
-      progress.advance();
-    }
-  });
+  const auto align = [&](int i) {
+    done[i] = align_page(pages[i], files, aligner, form.dpi);
+    progress.advance();
+  };
+  for_each_in_parallel(static_cast<int>(pages.size()), align, static_cast<int>(pages_at_once(true)));
   return done;
 }
 

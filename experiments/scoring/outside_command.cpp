@@ -28,9 +28,20 @@ std::string last_words_in(const fs::path& file) {
   std::ifstream in(file, std::ios::ate);
   in.seekg(std::max<std::streamoff>(0, in.tellg() - kQuotedErrorBytes));
   const std::string end(std::istreambuf_iterator<char>(in), {});
-  g_autofree char* valid = g_utf8_make_valid(end.data(), std::ssize(end));
-  const std::string words = collapse_spaces(valid);
+  const std::string words = collapse_spaces(end);
   return words.empty() ? "" : ", after saying: " + words;
+}
+
+// In one pass, so that braces in a value stay as they are.
+std::string with_values(std::string_view word, const std::map<std::string, std::string>& values) {
+  std::string filled;
+  while (!word.empty()) {
+    const auto named =
+        std::find_if(values.begin(), values.end(), [&](const auto& value) { return word.starts_with(value.first); });
+    filled += named == values.end() ? word.substr(0, 1) : named->second;
+    word.remove_prefix(named == values.end() ? 1 : named->first.size());
+  }
+  return filled;
 }
 
 }  // namespace
@@ -85,9 +96,7 @@ std::vector<std::string> CommandRunner::arguments(const std::vector<std::string>
       filled.insert(filled.end(), files.begin(), files.end());
       continue;
     }
-    g_autoptr(GString) text = g_string_new(word.c_str());
-    for (const auto& [placeholder, value] : values) g_string_replace(text, placeholder.c_str(), value.c_str(), 0);
-    filled.emplace_back(text->str);
+    filled.push_back(with_values(word, values));
   }
   return filled;
 }
@@ -118,6 +127,8 @@ std::string CommandRunner::output_of(const std::vector<std::string>& arguments, 
     }
   }
   child.reset();
+  // A command that ignores a failed write would seem to have read nothing.
+  if (fs::space(scratch).available == 0) fail("cannot write {}: No space left on device; set TMPDIR", output.string());
   try {
     return read_saved_text(output);
   } catch (const std::runtime_error&) {

@@ -15,6 +15,39 @@ namespace fs = std::filesystem;
 
 constexpr size_t kMaxTasks = 1000;  // Slurm's default MaxArraySize allows no more
 
+// The report is one job and needs no GPU. With the runs' options it would queue for one, or run once for each task.
+constexpr const char* kSubmitStart = R"sh(#!/bin/sh
+# Arguments go to sbatch, as in: submit.sh --partition=gpu --time=8:00:00
+# The report's job gets them too, except those about the array and GPUs.
+set -e
+CDPATH='' cd -- "$(dirname -- "$0")"
+submit_report() {
+  drops_value=
+  for word; do
+    shift
+    if [ -n "$drops_value" ]; then
+      drops_value=
+      continue
+    fi
+    case $word in
+      -[aG]?* | --array=* | --gres*=* | --gpu*=* | --*-per-gpu=*) ;;
+      -[aG] | --array | --gres* | --gpu* | --*-per-gpu) drops_value=yes ;;
+      *) set -- "$@" "$word" ;;
+    esac
+  done
+  sbatch "$@" collect.sh
+}
+)sh";
+
+constexpr const char* kSubmitBoth = R"sh(array=$(sbatch --parsable "$@" runs.sh)
+echo "Submitted job array $array"
+submit_report "$@" --dependency="afterany:${array%%;*}" && exit
+echo "The runs are submitted, but not the report. When they have ended, run slurm/collect.sh with sh." >&2
+exit 1
+)sh";
+
+constexpr const char* kSubmitReport = "submit_report \"$@\"\n";
+
 std::string quote(const std::string& word) {
   g_autofree char* text = g_shell_quote(word.c_str());
   return text;
@@ -45,7 +78,7 @@ std::string array_script(std::span<const PlannedRun> runs, const CommandLine& de
   for (size_t task = 0; task < tasks; ++task) {
     script += fmt::format("{})\n", task);
     for (size_t i = task; i < runs.size(); i += tasks) {
-      script += fmt::format("  sh \"$jobs\"/{} || status=1\n", runs[i].job_file(".sh").filename().string());
+      script += fmt::format("  sh \"$jobs\"/{} || status=1\n", quote(runs[i].job_file(".sh").filename()));
     }
     script += "  ;;\n";
   }
@@ -60,21 +93,14 @@ fs::path write_slurm_scripts(const StudyPlan& plan, const CommandLine& device_ar
   write_file(folder / "collect.sh", fmt::format("#!/bin/sh\n#SBATCH --job-name=inkmend-report\n#SBATCH --ntasks=1\n"
                                                 "cd {} &&\n  exec {}\n",
                                                 quote(fs::current_path()), shell_line(collect)));
-  std::string submit =
-      "#!/bin/sh\n# Arguments go to sbatch, as in: submit.sh --partition=gpu --time=8:00:00\n"
-      "set -e\ncd -- \"$(dirname -- \"$0\")\"\n";
   if (runs.empty()) {
     fs::remove(folder / "runs.sh");
-    submit += "sbatch \"$@\" collect.sh\n";
   } else {
     for (const PlannedRun& run : runs) write_job_script(plan, run, device_arguments);
     write_file(folder / "runs.sh", array_script(runs, device_arguments));
-    submit +=
-        "array=$(sbatch --parsable \"$@\" runs.sh)\necho \"Submitted job array $array\"\n"
-        "sbatch \"$@\" --dependency=\"afterany:${array%%;*}\" collect.sh\n";
   }
   fs::path file = folder / "submit.sh";
-  write_file(file, submit);
+  write_file(file, std::string(kSubmitStart) + (runs.empty() ? kSubmitReport : kSubmitBoth));
   fs::permissions(file, fs::perms::owner_exec, fs::perm_options::add);
   return file;
 }
