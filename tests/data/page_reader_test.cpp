@@ -1,7 +1,11 @@
 #include "data/pages/page_reader.h"
 
 #include "data/files/atomic_file.h"
+#include "data/forms/form.h"
+#include "data/pages/open_page_files.h"
 #include "data/pages/page_writer.h"
+#include "data/pairs.h"
+#include "data/parallel.h"
 #include "tests/data/file_fixtures.h"
 #include "tests/support/page_checks.h"
 #include "tests/support/scratch_folder.h"
@@ -106,6 +110,36 @@ TEST_CASE("a JPEG turned by EXIF is upright in every colour mode") {
     CHECK(*shown.ptr(2, 17) < 30);
     CHECK(*shown.ptr(2, 2) > 225);
   }
+}
+
+TEST_CASE("a JPEG turned by EXIF is upright as one of a pair, and as a blank") {
+  cv::Mat stored(20, 40, CV_8U, cv::Scalar(255));
+  stored(cv::Rect(0, 0, 8, 8)) = 0;
+  const ScratchFolder folder;
+  const std::filesystem::path photo = folder / "photo.jpg";
+  write_file(photo, with_exif_orientation(encode_as("JPEG", stored), 6));
+  OpenPageFiles files;
+  const PagePair pair = read_pair(files, match_pairs(photo, photo).at(0), Colour::kGrey);
+  for (const cv::Mat& shown : {pair.degraded, pair.clean, load_form({photo, {}, 50}).pages.at(0).blank}) {
+    CHECK(shown.rows == 2 * shown.cols);
+    CHECK(*shown.ptr(shown.rows / 10, shown.cols * 8 / 10) < 128);
+    CHECK(*shown.ptr(shown.rows / 10, shown.cols / 10) > 225);
+  }
+}
+
+TEST_CASE("threads read the pages of one file in any order, and leave the file as it is") {
+  std::vector<TiffPage> pages(40);
+  for (int i = 0; i < 40; ++i) pages[i].pixels = random_pixels({2 + 2 * i, 3}, CV_8U, i + 1);
+  const ScratchFolder folder;
+  write_file(folder / "book.tif", tiff_of(pages));
+  OpenPageFiles files;
+  std::vector<cv::Mat> read(pages.size());
+  for_each_in_parallel(40, [&](int i) {
+    const int page = i * 17 % 40;
+    read[page] = files.read(folder / "book.tif", page, Colour::kGrey).pixels;
+  });
+  for (int i = 0; i < 40; ++i) CHECK(same_pixels(read[i], pages[i].pixels));
+  CHECK((bytes_of(folder / "book.tif") == tiff_of(pages)));
 }
 
 TEST_CASE("a TIFF gives all of its pages, and no thumbnail") {

@@ -3,28 +3,11 @@
 #include "data/pages/page_folder.h"
 #include "data/pages/pdf_document.h"
 #include "experiments/doubt/values_file.h"
-#include "nn/model_file.h"
+#include "tests/experiments/desk.h"
 #include "tests/experiments/small_form.h"
-#include "tests/support/page_checks.h"
 
 namespace inkmend {
 namespace {
-
-// With a model that changes nothing.
-struct Desk {
-  Desk() {
-    write_file_by_stream(folder / "noisy.safetensors", [](std::ostream& stream) {
-      write_model_file(stream, {{}, ModelDescription{default_spec("noisy"), 64, ""}});
-    });
-  }
-
-  Arguments restoring(const fs::path& input, const Arguments& options) const {
-    return Arguments{"restore", input, "--model", folder / "noisy.safetensors", "--out", out} + options;
-  }
-
-  ScratchFolder folder;
-  fs::path out = folder / "año \\ out";
-};
 
 cv::Mat page_saying(const std::string& text) {
   cv::Mat page(300, 600, CV_8U);

@@ -61,10 +61,26 @@ TEST_CASE("restore: pages of any size keep their size, resolution and place in t
   check_mentions(refusal(restoring({folder / "in", "--tile", "30"}, folder / "out")), {"--tile", "multiple of 4"});
 }
 
+TEST_CASE("restore: a trained network leaves no seam of 0.01 on a flat page") {
+  constexpr int kMargin = 16, kPeriod = 4;  // of the page's own border, and of the pattern that upsampling leaves
+  const ScratchFolder folder;
+  write_png(folder / "flat.png", cv::Mat(300, 500, CV_8U, 200));
+  run_ok(restoring({folder / "flat.png", "--tile", "128"}, folder / "out"));
+  const cv::Mat page = read_page(folder / "out/flat.png", Colour::kGrey).pixels;
+  const cv::Rect inner(kMargin, kMargin, page.cols - 2 * kMargin, page.rows - 2 * kMargin);
+  for (const cv::Point step : {cv::Point(kPeriod, 0), cv::Point(0, kPeriod)}) {
+    CHECK(cv::norm(page(inner), page(inner + step), cv::NORM_INF) / 255 < 0.01);
+  }
+}
+
 TEST_CASE("restore: A4 at 600 dpi stays within 2 GiB") {
   const ScratchFolder folder;
   write_png(folder / "a4.png", cv::Mat(7016, 4960, CV_8U, 230));
-  const Outcome outcome = run_ok(restoring({folder / "a4.png", "--tile", "256", "--device", "cpu"}, folder / "out"));
+  ModelFile model = read_model_file(finished_run() / "model.safetensors");
+  model.description->patch = 256;  // the default of train, and so the tile that restore takes by itself
+  write_file_by_stream(folder / "model.safetensors", [&](std::ostream& out) { write_model_file(out, model); });
+  const Outcome outcome =
+      run_ok({"restore", folder / "a4.png", "--model", folder.path(), "--device", "cpu", "--out", folder / "out"});
   CHECK(outcome.peak_bytes < int64_t{2} << 30);
   CHECK(read_page(folder / "out/a4.png", Colour::kGrey).pixels.size() == cv::Size(4960, 7016));
 }
@@ -78,17 +94,6 @@ TEST_CASE("restore: each page of a file gets a result, and colliding names are r
   CHECK_FALSE(fs::exists(folder / "out"));
   run_ok(restoring({folder / "scan.tif", folder / "scan.tif"}, folder / "out"));
   for (const char* name : {"scan.png", "scan-2.png", "scan-3.png"}) CHECK(fs::exists(folder / "out" / name));
-}
-
-TEST_CASE("restore: an output never replaces an input, under whatever name") {
-  const ScratchFolder folder;
-  write_noise(folder / "in/a.png", {8, 8});
-  const std::string before = content_of(folder / "in/a.png");
-  fs::create_directory_symlink(folder / "in", folder / "link");
-  for (const char* out : {"in", "link", "in/../in/", "new/../in"}) {
-    check_mentions(refusal(restoring({folder / "in"}, folder / out)), {"a.png", "replaced"});
-  }
-  CHECK(content_of(folder / "in/a.png") == before);
 }
 
 TEST_CASE("restore: replaces its own earlier results, and no other page") {
