@@ -33,11 +33,6 @@ std::optional<std::vector<std::string>> items_in(const std::string& text, const 
   return entry_of(list, key, origin).items;
 }
 
-void emit_text(YAML::Emitter& yaml, const std::string& text) {
-  if (!typing_mistake_in(text).empty()) yaml << YAML::DoubleQuoted;
-  yaml << text;
-}
-
 }  // namespace
 
 ConfigEntries load_entries(const fs::path& file) {
@@ -70,32 +65,6 @@ ConfigEntries with_overrides(ConfigEntries entries, std::span<const std::string>
   }
   lay_over(entries, layer);
   return entries;
-}
-
-std::string emit_entries(std::span<const std::pair<std::string, ConfigEntry>> entries) {
-  YAML::Emitter yaml;
-  yaml << YAML::BeginMap;
-  std::string open_section;
-  for (const auto& [key, entry] : entries) {
-    const size_t dot = key.find('.');
-    const std::string section = dot == std::string::npos ? "" : key.substr(0, dot);
-    if (section != open_section) {
-      if (!open_section.empty()) yaml << YAML::EndMap;
-      if (!section.empty()) yaml << YAML::Key << section << YAML::Value << YAML::BeginMap;
-      open_section = section;
-    }
-    yaml << YAML::Key << key.substr(section.empty() ? 0 : dot + 1) << YAML::Value;
-    if (entry.items) {
-      yaml << YAML::Flow << YAML::BeginSeq;
-      for (const std::string& item : *entry.items) emit_text(yaml, item);
-      yaml << YAML::EndSeq;
-    } else {
-      emit_text(yaml, entry.text);
-    }
-  }
-  if (!open_section.empty()) yaml << YAML::EndMap;
-  yaml << YAML::EndMap << YAML::Newline;
-  return yaml.c_str();
 }
 
 }  // namespace inkmend

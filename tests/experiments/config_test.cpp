@@ -115,6 +115,23 @@ TEST_CASE("config: the resolved text reads back as the same config, and differen
   }
 }
 
+TEST_CASE("config: any path and any word of a command read back as the same bytes") {
+  for (const std::string text : {"caf\xE9", "caf\xE9 #2", "é: \xFF\x80", "a\u00A0", "“a”", "a\rb", "\U0010F000"}) {
+    Config config = parse("", {"data.root=/" + text, "ocr.command=[a]"});
+    config.ocr.command.words = {text};
+    const Config again = parse(to_yaml(config));
+    CHECK(again.data.root == "/" + text);
+    CHECK(again.ocr.command.words == Arguments{text});
+  }
+}
+
+TEST_CASE("config: an override in brackets that is no list is a path, and ~ alone is the home folder") {
+  CHECK(parse("", {"data.root=[1990] letters [old]"}).data.root.filename() == "[1990] letters [old]");
+  check_mentions(complaint("", {"train.betas=[0.1,0.2] [0.3]"}), {"train.betas takes a list of 2"});
+  CHECK(parse("", {"data.root=~"}).data.root == parse("", {"data.root=~/a"}).data.root.parent_path());
+  check_mentions(complaint("", {"data.root=" + std::string(5000, 'a')}), {"data.root is not a usable path"});
+}
+
 TEST_CASE("config: damaged text gives a config or a message, never another exception") {
   std::mt19937 random(2);
   const std::string whole = to_yaml(parse("train: {epochs: 1, steps_per_epoch: 1}")),
