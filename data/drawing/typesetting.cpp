@@ -59,9 +59,17 @@ uint32_t missing_character(const PangoLayoutLine& line) {
   return 0;
 }
 
+// A font map keeps a font for every size that it has met, and searches them one by one. Each page has its own size.
+void renew_font_map_now_and_then() {
+  constexpr int kPagesOfMap = 100;
+  thread_local int pages = 0;
+  if (++pages % kPagesOfMap == 0) pango_cairo_font_map_set_default(nullptr);
+}
+
 }  // namespace
 
 TypesetText typeset(const std::string& text, const TextBlock& block, cv::Size page) {
+  renew_font_map_now_and_then();
   const Canvas canvas(page);
   const Layout layout = lay_out(text, block);
   const int room = static_cast<int>(block.box.height / block.line_pitch);
