@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <sstream>
@@ -145,6 +146,12 @@ YAML::Node parse_yaml(std::string_view text, std::string_view name) {
     resolve_merges(document);
     return document;
   } catch (const YAML::Exception& error) {
+    // This mistake joins its line to the next, where the parser then stumbles.
+    const std::string_view read = text.substr(0, error.mark.pos);
+    if (const size_t at = read.rfind(":\u00A0"); at != read.npos) {
+      const auto line = 1 + std::count(read.begin(), read.begin() + at, '\n');
+      throw std::runtime_error(fmt::format("{}:{}: {}", name, line, typing_mistake_in(read.substr(at))));
+    }
     throw std::runtime_error(
         fmt::format("{}:{}: not valid YAML ({}); check the brackets and quotes, and indent with spaces", name,
                     error.mark.line + 1, error.msg));

@@ -41,7 +41,8 @@ TEST_CASE("yaml: a lone CR ends a line, whatever ends the others") {
 }
 
 TEST_CASE("yaml: pasted spaces and quotes are refused, unless in quotes or comments") {
-  for (const char* text : {"a:\n\u00A0b: 1", "a: 1\nb: 2\u00A0", "a:\n  b:\u00A02", "a:\n  -\u00A0b"}) {
+  for (const char* text :
+       {"a:\n\u00A0b: 1", "a: 1\nb: 2\u00A0", "a:\n  b:\u00A02", "a:\n  -\u00A0b", "a: 1\nb:\u00A02\nc: 3"}) {
     CHECK_THROWS_WITH(parse(text), Contains("a.yaml:2: has a no-break space"));
   }
   CHECK_THROWS_WITH(parse("a: “b”"), Contains("a.yaml:1: has curly quotes"));

@@ -10,6 +10,13 @@ std::string bytes_of(Number number) {
   return {reinterpret_cast<const char*>(&number), sizeof number};
 }
 
+std::string pdf_of_pages(int count) {
+  return fmt::format(
+      "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Count {}/Kids [{}]>> endobj\n{}"
+      "trailer <</Root 1 0 R>>\n%%EOF\n",
+      count, numbered("1{0:05} 0 R ", count), numbered("1{0:05} 0 obj <</Type/Page/Parent 2 0 R>> endobj\n", count));
+}
+
 struct Inputs : ScratchFolder {
   // The zeros take no room on the disk.
   std::string save(const std::string& name, const std::string& bytes, uint64_t zeros = 0) const {
@@ -35,9 +42,14 @@ struct Inputs : ScratchFolder {
   }
 };
 
-TEST_CASE_FIXTURE(Inputs, "limits: a page or a blank of too many pixels is refused from its header") {
+TEST_CASE_FIXTURE(Inputs, "limits: too large a page or blank is refused") {
   check_each_command_refuses(black_page("wide.pgm", 16001, 16000), {"wide.pgm", "256 million"});
+  check_capped_refusal({"align", black_page("a.pgm", 8, 8), "--form", *this / "wide.pgm", "--out", *this / "out"},
+                       {"wide.pgm", "256 million"});
   check_capped_refusal(train({"data.kind=form", "data.dpi=600"}), {"32 million"});
+  check_capped_refusal(train({"data.kind=form", "data.form=" + save("long.pdf", pdf_of_pages(51))}), {"50 pages"});
+  const std::string fields = save("fields.yaml", "unit: mm\nfields:\n" + numbered("- {{name: f{0}}}\n", 10'001));
+  check_capped_refusal(train({"data.kind=form", "data.dpi=50", "data.fields=" + fields}), {"10000 fields"});
 }
 
 TEST_CASE_FIXTURE(Inputs, "limits: a file of too many pages is refused") {
@@ -46,11 +58,7 @@ TEST_CASE_FIXTURE(Inputs, "limits: a file of too many pages is refused") {
     tiff += bytes_of(uint16_t{0}) + bytes_of(page < 10'001 ? 8 + 6 * page : 0);
   }
   check_each_command_refuses(save("book.tif", tiff), {"book.tif", "limit of 10000"});
-  const std::string pdf = "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n" +
-                          ("2 0 obj <</Type/Pages/Count 10001/Kids [" + numbered("1{0:05} 0 R ", 10'001)) +
-                          "]>> endobj\n" + numbered("1{0:05} 0 obj <</Type/Page/Parent 2 0 R>> endobj\n", 10'001) +
-                          "trailer <</Root 1 0 R>>\n%%EOF\n";
-  check_each_command_refuses(save("book.pdf", pdf), {"book.pdf", "limit of 10000"});
+  check_each_command_refuses(save("book.pdf", pdf_of_pages(10'001)), {"book.pdf", "limit of 10000"});
 }
 
 TEST_CASE_FIXTURE(Inputs, "limits: the text of a page is at most 256 KiB") {

@@ -61,6 +61,7 @@ constexpr Way kWaysOfTypingYaml[] = {
     {"tabs to indent", [](Text text) { return replaced(text, "\n  ", "\n\t"); }, "indent with spaces"},
     {"curly quotes", [](Text text) { return replaced(text, "año 1", "“año 1”"); }, "curly quotes"},
     {"no-break indent", [](Text text) { return replaced(text, "\n  ", "\n\u00A0\u00A0"); }, "no-break space"},
+    {"no-break after a colon", [](Text text) { return replaced(text, ": a", ":\u00A0a"); }, "no-break space"},
     {"no-break at an end", [](Text text) { return replaced(text, "año 1", "año 1\u00A0"); }, "no-break space"}};
 
 constexpr Way kLatin1{"Latin-1", as_latin1, "UTF-8"};
