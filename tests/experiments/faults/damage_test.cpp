@@ -1,12 +1,15 @@
 // Stored files that are cut, damaged, foreign or newer. INKMEND_DAMAGES says at how many places each is hurt.
 #include <fstream>
 #include <random>
+#include <sstream>
 
 #include "bench/results_json.h"
 #include "data/files/seal.h"
 #include "data/forms/synthesis/form_file.h"
 #include "data/manuscripts/manuscript_file.h"
 #include "experiments/doubt/values_file.h"
+#include "experiments/files/json_file.h"
+#include "experiments/restoration/restorer.h"
 #include "experiments/scoring/results.h"
 #include "experiments/study/study_folder.h"
 #include "experiments/training/checkpoint.h"
@@ -44,9 +47,12 @@ const fs::path& fresh() {
   return folder.path();
 }
 
-fs::path trained_run_in(const fs::path& study) {
-  const std::string quoted = json_at(content_of(study / "study.json"), "/runs/0/folder");
-  return study / quoted.substr(1, quoted.size() - 2);
+// As restore does, where a damaged name of a tensor shows.
+void load_model(const fs::path& file) {
+  static Device cpu(DeviceKind::Cpu);
+  static Model model(
+      cpu, read_model_file(trained_run_in(fresh() / "study") / "model.safetensors").description.value().spec, 0);
+  set_weights_from(file, read_model_file(file).weights, model);
 }
 
 std::vector<Format> formats() {
@@ -60,20 +66,45 @@ std::vector<Format> formats() {
       {run / "results.json", read_results},
       {only_file(study / "data", ".json"), read_results},
       {study / "study.json", [](const fs::path& file) { require_study_folder(file.parent_path()); }},
-      {run / "model.safetensors", read_model_file, false},
+      {run / "model.safetensors", load_model},
       {stored("restored-1/values.json"), read_values, false},
       {stored("confidence-1.json"), read_weights, false},
       {stored("bench-1.json"), [](const fs::path& file) { bench::results_from_json(content_of(file), file); }, false}};
 }
 
+fs::path trial_file_of(const Format& format) {
+  static const ScratchFolder folder;
+  return folder / format.sample.filename();
+}
+
 // Returns the complaint, which must name the file if there is one.
 std::string complaint_about(const Format& format, const std::string& bytes) {
-  static const ScratchFolder folder;
-  const fs::path file = folder / format.sample.filename();
+  const fs::path file = trial_file_of(format);
   overwrite(file, bytes);
   std::string complaint = error_of([&] { format.read(file); });
   if (!complaint.empty()) check_mentions(complaint, {file});
   return complaint;
+}
+
+// Damage may hit what holds nothing: the name of a checksum, or a double's seventeenth digit.
+bool holds_the_same(const fs::path& file, const fs::path& whole) {
+  if (file.extension() == ".json") {
+    const auto values_in = [](const fs::path& path) {
+      Json json = Json::parse(content_of(path));
+      json.erase(std::prev(json.end()));  // the hash
+      return json;
+    };
+    return values_in(file) == values_in(whole);
+  }
+  if (file.extension() != ".safetensors") return false;
+  const auto written_again = [](const ModelFile& model) {
+    std::ostringstream out;
+    write_model_file(out, model);
+    return out.str();
+  };
+  ModelFile read = read_model_file(file), expected = read_model_file(whole);
+  if (!read.description) expected.description.reset();  // restore then asks for --config
+  return written_again(read) == written_again(expected);
 }
 
 // The first and the last bytes, where headers and checksums are, and others at random.
@@ -103,17 +134,12 @@ TEST_CASE("damage: a flipped bit crashes nothing, and is refused by name in a fi
   std::mt19937 random(2);
   for (const Format& format : formats()) {
     const std::string whole = content_of(format.sample);
-    const size_t hash_key = whole.rfind("content_hash");  // without which the rest is whole
     for (const size_t place : places_in(whole)) {
       INFO(format.sample, " damaged at ", place, " of ", whole.size());
       std::string damaged = whole;
       damaged[place] = static_cast<char>(damaged[place] ^ 1 << random() % 8);
       const bool is_refused = !complaint_about(format, damaged).empty();
-      const bool is_in_hash_key = hash_key != whole.npos && place - hash_key < 12;
-      // A double's seventeenth digit may not count.
-      const bool is_same_json =
-          !is_refused && format.sample.extension() == ".json" && json_at(damaged, "") == json_at(whole, "");
-      CHECK((is_refused || !format.has_checksum || is_in_hash_key || is_same_json));
+      CHECK((is_refused || !format.has_checksum || holds_the_same(trial_file_of(format), format.sample)));
     }
   }
 }

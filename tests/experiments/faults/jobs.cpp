@@ -62,4 +62,9 @@ Arguments form_alignment(const fs::path& out) {
   return {"align", inputs().scan, "--form", inputs().blank, "--out", out};
 }
 
+fs::path trained_run_in(const fs::path& study) {
+  const std::string quoted = json_at(content_of(study / "study.json"), "/runs/0/folder");
+  return study / quoted.substr(1, quoted.size() - 2);
+}
+
 }  // namespace inkmend

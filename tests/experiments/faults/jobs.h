@@ -15,4 +15,7 @@ Arguments slurm_study_with_a_command(const fs::path& out);  // which takes over 
 Arguments form_restoration(const fs::path& out);
 Arguments form_alignment(const fs::path& out);
 
+// The folder of the trained run in tiny_study's `out`.
+fs::path trained_run_in(const fs::path& study);
+
 }  // namespace inkmend

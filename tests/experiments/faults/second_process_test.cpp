@@ -39,8 +39,7 @@ TEST_CASE("second process: it is refused a set or a run that is being made, and 
 TEST_CASE("second process: a study waits for a run that a Slurm task has, and spares its log") {
   const ScratchFolder out;
   run_ok(tiny_study(out.path()) + Arguments{"--slurm"});
-  const std::string quoted = json_at(content_of(out / "study.json"), "/runs/0/folder");
-  const fs::path run = out / quoted.substr(1, quoted.size() - 2), log = out / "jobs" / run.filename().concat(".log");
+  const fs::path run = trained_run_in(out.path()), log = out / "jobs" / run.filename().concat(".log");
   std::optional<FolderLock> task(run);
   write_file(log, "the task's");
   Process study(tiny_study(out.path()));

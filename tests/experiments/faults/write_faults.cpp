@@ -44,7 +44,7 @@ long log_call(std::string record) {
   return end / inkmend::kCallRecordBytes;
 }
 
-// Whether the call must fail. One that kills first does `half_of_it`.
+// Whether the call must fail. If no call is to follow it, it does `half_of_it` first.
 template <class Half = void (*)()>
 bool strikes(
     const char* call, const std::string& path, Half half_of_it = [] {}) {
@@ -53,7 +53,7 @@ bool strikes(
              chosen = std::strtol(setting("WRITE_FAULT_AT").c_str(), nullptr, 10);
   const std::string fault = setting("WRITE_FAULT");
   if (fault.empty() || number < chosen || (number > chosen && fault != "full")) return false;
-  if (number == chosen) half_of_it();
+  if (number == chosen && fault != "once") half_of_it();
   if (fault == "kill") raise(SIGKILL);
   errno = ENOSPC;
   return true;
