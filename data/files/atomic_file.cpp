@@ -80,6 +80,26 @@ class Aside {
   int descriptor_ = -1;
 };
 
+// Keeps the reason of its first failure, since the writer may go on and change errno.
+class FileBuffer : public std::filebuf {
+ public:
+  void restore_errno() const { errno = reason_ != 0 ? reason_ : errno; }
+
+ private:
+  int_type overflow(int_type letter) override {
+    const int_type result = std::filebuf::overflow(letter);
+    if (result == traits_type::eof() && reason_ == 0) reason_ = errno;
+    return result;
+  }
+  std::streamsize xsputn(const char* bytes, std::streamsize count) override {
+    const std::streamsize written = std::filebuf::xsputn(bytes, count);
+    if (written < count && reason_ == 0) reason_ = errno;
+    return written;
+  }
+
+  int reason_ = 0;
+};
+
 }  // namespace
 
 void write_file_by_path(const fs::path& path, const std::function<void(const fs::path&)>& write) {
@@ -101,12 +121,13 @@ void write_file_by_path(const fs::path& path, const std::function<void(const fs:
 
 void write_file_by_stream(const fs::path& path, const std::function<void(std::ostream&)>& write) {
   write_file_by_path(path, [&](const fs::path& aside) {
-    errno = 0;
-    std::ofstream stream(aside, std::ios::binary);
-    if (!stream) throw_errno();
+    FileBuffer file;
+    if (!file.open(aside, std::ios::out | std::ios::binary)) throw_errno();
+    std::ostream stream(&file);
     write(stream);
-    stream.close();
-    if (!stream) throw_errno();
+    if (file.close() && stream) return;
+    file.restore_errno();
+    throw_errno();
   });
 }
 

@@ -77,6 +77,12 @@ TEST_CASE("a write that fails keeps the old file and says why") {
         {(folder / "file").string(), "free some space"});
   };
   without_room([&] { write_file(folder / "file", std::string(200'000, 'x')); });
+  without_room([&] {
+    write_file_by_stream(folder / "file", [](std::ostream& out) {
+      out << std::string(200'000, 'x');
+      errno = 0;  // as a library may, when it goes on
+    });
+  });
   without_room([&] { write_manuscript_file(folder / "file", {.count = 3}); });
   check_refused(
       [&] { write_file_by_stream(folder / "file", [](std::ostream&) { throw std::runtime_error("gave up"); }); },
