@@ -10,6 +10,7 @@
 #include <gloo/transport/tcp/device.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "kernels/core/error.h"
 
@@ -29,6 +30,16 @@ class PatientStore final : public gloo::rendezvous::FileStore {
 
   using FileStore::wait;
   void wait(const std::vector<std::string>& keys) override { wait(keys, patience_); }
+
+  // FileStore::set does not notice a full disk, and would publish half an address.
+  void set(const std::string& key, const std::vector<char>& data) override {
+    const std::string aside = tmpPath(key), file = objectPath(key);
+    std::ofstream out(aside, std::ios::binary);
+    out.write(data.data(), std::ssize(data));
+    out.close();
+    if (out && std::rename(aside.c_str(), file.c_str()) == 0) return;
+    throw std::filesystem::filesystem_error("", file, std::error_code(errno, std::generic_category()));
+  }
 
  private:
   std::chrono::milliseconds patience_;
@@ -81,6 +92,8 @@ Group::Group(Place place, const std::filesystem::path& folder, const std::string
   try {
     context_ = connect("collectives");
     exchanges_ = connect("exchanges");
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail("cannot write {}: {}; free some space there", error.path1().string(), error.code().message());
   } catch (const std::exception& error) {
     fail("rank {} at {} cannot connect to the others; name a network that all share in GLOO_SOCKET_IFNAME\n{}",
          place.rank, address, error.what());

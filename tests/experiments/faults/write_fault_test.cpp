@@ -59,7 +59,7 @@ std::vector<Fault> faults_in(const Arguments& calls) {
   return faults;
 }
 
-void check_message(const Outcome& outcome, const Fault& fault, const std::string& call, const fs::path& root) {
+void check_message(const Outcome& outcome, const Fault& fault, const fs::path& root) {
   if (fault.kind == "kill") {
     // If it hit a rank or a study's run, the command says so.
     if (outcome.status != -SIGKILL) check_mentions(outcome.err, {"signal 9"});
@@ -68,8 +68,6 @@ void check_message(const Outcome& outcome, const Fault& fault, const std::string
   CHECK_MESSAGE(outcome.status == 1, outcome.err);
   REQUIRE_MESSAGE(count_of("\n" + outcome.err, "\ninkmend: ") == 1, outcome.err);
   const std::string message = outcome.err.substr(("\n" + outcome.err).find("\ninkmend: "));
-  // Gloo does not check the writes of its own files, and so takes half an address for whole.
-  if (count_of(call, root / "tmp") > 0 && count_of(message, "cannot connect to the others") > 0) return;
   check_mentions(message, {root, "space"});
 }
 
@@ -93,7 +91,7 @@ void strike_each_write(const Job& job, const Job& earlier = {}) {
       trial.check_finished(outcome);
       continue;
     }
-    check_message(outcome, fault, call, trial.root());
+    check_message(outcome, fault, trial.root());
     trial.check_interrupted(outcome);
     trial.check_finished(trial.start().finish());
   }
