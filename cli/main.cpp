@@ -78,7 +78,9 @@ int run_program(int argc, char** argv) {
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& help_or_version) {
-    return program.exit(help_or_version);
+    program.exit(help_or_version);
+    flush_output();
+    return 0;
   } catch (const CLI::ParseError& error) {
     const auto chosen = program.get_subcommands();
     say(std::string("inkmend: ") + error.what() + "; see inkmend " +

@@ -1,6 +1,7 @@
 #include "data/pairs.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <stdexcept>
 
@@ -35,6 +36,18 @@ std::vector<PagePair> read_split(const fs::path& split, const std::vector<PairLo
   return pairs;
 }
 
+// Since val is optional, its pages would be passed over in silence under a name such as "Validation".
+void refuse_misnamed_validation(const fs::path& root) {
+  std::error_code unreadable;
+  for (const fs::path& folder : fs::directory_iterator(root, unreadable)) {
+    if (strncasecmp(folder.filename().c_str(), "val", 3) != 0 || !fs::is_directory(folder / "degraded", unreadable))
+      continue;
+    throw std::runtime_error(
+        fmt::format("{} seems to hold the validation pages; rename it to val, or move it away to train without them",
+                    folder.string()));
+  }
+}
+
 }  // namespace
 
 PagePair read_pair(OpenPageFiles& files, const PairLocation& where, Colour colour) {
@@ -63,7 +76,10 @@ std::vector<double> count_pixels(const std::vector<PairLocation>& pairs) {
 
 std::vector<PairLocation> match_split(const fs::path& root, Split split) {
   const fs::path folder = root / split_name(split);
-  if (split == Split::kVal && !fs::exists(folder)) return {};
+  if (split == Split::kVal && !fs::exists(folder)) {
+    refuse_misnamed_validation(root);
+    return {};
+  }
   for (const char* side : {"degraded", "clean"}) {
     if (fs::is_directory(folder / side)) continue;
     throw std::runtime_error(

@@ -113,6 +113,9 @@ TEST_CASE_FIXTURE(Folders, "a set needs train and test, and may have val and tex
   CHECK(set.train.at(0).degraded.type() == CV_8UC3);
   CHECK(!set.train.at(0).text);
   CHECK(set.test.at(0).text == "words\n");
+
+  add({"Validation/degraded/c.png", "Validation/clean/c.png"});
+  check_refused([&] { load_pair_set(path(), Colour::kGrey); }, {"Validation", "rename it to val"});
 }
 
 TEST_CASE_FIXTURE(Folders, "transcripts may lie beside the pages, and then every page of the split needs one") {

@@ -345,7 +345,7 @@ TEST_CASE("ranks: a reader that has gone is not taken for a full disk") {
 TEST_CASE("ending: output that a full disk loses is a failure, be it flushed early or longer than a buffer") {
   const ScratchFolder folder;
   for (int i = 0; i < 40; ++i) write_png(folder / fmt::format("pages/{}.png", i), cv::Mat::zeros(16, 16, CV_8U));
-  for (const char* arguments : {"bench --list --device cpu", "eval pages pages --json"}) {
+  for (const char* arguments : {"bench --list --device cpu", "eval pages pages --json", "--version"}) {
     const std::string command =
         fmt::format("cd '{}' && '{}' {} >/dev/full 2>err", folder.path().string(), INKMEND_PROGRAM, arguments);
     const int status = std::system(command.c_str());
