@@ -72,7 +72,7 @@ TEST_CASE_FIXTURE(Inputs, "limits: a model file's header cannot ask for more tha
   const auto tensor_of = [](int64_t values) {
     return fmt::format(R"({{"w":{{"dtype":"F16","shape":[{}],"data_offsets":[0,{}]}}}})", values, 2 * values);
   };
-  check_capped_refusal(restore_with(R"({"a":)" + std::string(30'000'000, '[')), {"big.safetensors", "2000000 values"});
+  check_capped_refusal(restore_with(R"({"a":)" + std::string(8'000'000, '[')), {"big.safetensors", "2000000 values"});
   check_capped_refusal(restore_with(tensor_of(1'000'000'001), 2'000'000'002), {"big.safetensors", "10^9 parameters"});
   check_capped_refusal(restore_with(tensor_of(1'000'000'000), 2'000'000'000), {"big.safetensors", "needs 4.0 GB"});
   check_capped_refusal(restore("a.pgm", save("long.safetensors", bytes_of(uint64_t{100'000'001}) + "{", 100'000'000)),
