@@ -22,6 +22,12 @@ function(inkmend_layer folder)
   target_link_libraries(inkmend_${folder} PUBLIC fmt::fmt PRIVATE $<BUILD_INTERFACE:inkmend_warnings>)
 endfunction()
 
+# Another project may link `target` into a plug-in or a Python module. Without the option, g++ would stop inlining.
+function(inkmend_allow_in_shared_libraries target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+endfunction()
+
 # Sets `variable` to every C++ source in and below the current folder.
 function(inkmend_sources variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)

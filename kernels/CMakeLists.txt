@@ -30,6 +30,7 @@ add_library(inkmend_cpu_libraries OBJECT
 target_link_libraries(inkmend_cpu_libraries PUBLIC gloo)
 foreach(part inkmend_cpu_twins inkmend_cpu_libraries)
   inkmend_expose(${part} kernels)
+  inkmend_allow_in_shared_libraries(${part})
   target_link_libraries(${part} PUBLIC fmt::fmt inkmend::dnnl OpenMP::OpenMP_CXX PRIVATE inkmend_warnings)
 endforeach()
 
@@ -39,6 +40,8 @@ target_link_libraries(inkmend_kernels PRIVATE gloo inkmend::dnnl OpenMP::OpenMP_
 if(INKMEND_CUDA)
   include(${PROJECT_SOURCE_DIR}/third_party/nvidia_libraries.cmake)
   target_sources(inkmend_kernels PRIVATE ${cuda_sources} cuda/on_demand.cpp)
+  # Or a shared library would offer these stand-ins to all others in its process.
+  set_source_files_properties(cuda/on_demand.cpp PROPERTIES COMPILE_OPTIONS -fvisibility=hidden)
   target_compile_definitions(inkmend_kernels PUBLIC INKMEND_WITH_CUDA)
   target_link_libraries(inkmend_kernels PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
   target_include_directories(inkmend_kernels SYSTEM PRIVATE ${CUDNN_INCLUDE_DIR} ${NCCL_INCLUDE_DIR})

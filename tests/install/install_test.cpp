@@ -73,6 +73,28 @@ TEST_CASE("another project trains its own model through find_package") {
     out/own_model)"));
 }
 
+TEST_CASE("a shared library in a subfolder of a C++17 project can hold the engine, and offers none of NVIDIA's names") {
+  check_example_learns(shell("shared-library", R"sh(
+    cmake --install "$build" --prefix prefix --component library >/dev/null
+    mkdir plugin
+    echo 'cmake_minimum_required(VERSION 3.22)
+          project(outer LANGUAGES CXX)
+          set(CMAKE_CXX_STANDARD 17)
+          add_subdirectory(plugin)
+          find_package(inkmend REQUIRED)
+          add_executable(outer empty.cpp)
+          target_link_libraries(outer PRIVATE plugin)' >CMakeLists.txt
+    echo 'find_package(inkmend REQUIRED)
+          add_library(plugin SHARED main.cpp)
+          target_link_libraries(plugin PRIVATE inkmend::nn)' >plugin/CMakeLists.txt
+    touch empty.cpp
+    cp "$source/examples/own_model/main.cpp" plugin
+    cmake -S . -B out -G Ninja -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_BUILD_TYPE=Debug
+    cmake --build out
+    if nm -D --defined-only out/plugin/libplugin.so | grep -E ' (cublas|cudnn|nccl)'; then exit 1; fi
+    out/outer)sh"));
+}
+
 TEST_CASE("another project trains its own model through FetchContent, and builds only the engine") {
   check_example_learns(shell("fetch-content", R"(
     git init -q -b main repository
