@@ -1,4 +1,9 @@
 // Two processes in one folder, or at one file.
+#include <linux/capability.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <array>
 #include <future>
 #include <optional>
 
@@ -16,6 +21,32 @@ bool has_open(const Process& process, const char* name) {
     if (fs::read_symlink(link, gone).filename() == name) return true;
   }
   return false;
+}
+
+// On a thread that permissions bind even if the user is root.
+std::string error_without_privileges(const std::function<void()>& work) {
+  const auto unprivileged = [&] {
+    __user_cap_header_struct this_thread{_LINUX_CAPABILITY_VERSION_3, 0};
+    std::array<__user_cap_data_struct, 2> none{};
+    REQUIRE(syscall(SYS_capset, &this_thread, none.data()) == 0);
+    return error_of(work);
+  };
+  return std::async(std::launch::async, unprivileged).get();
+}
+
+TEST_CASE("second process: a lock that another user has left shuts nobody out, and still locks") {
+  const ScratchFolder folder;
+  std::optional<FolderLock> first(folder.path());
+  fs::permissions(folder / kLockName, fs::perms::owner_read);
+  const auto enter = [&] { const FolderLock second(folder.path()); };
+  check_mentions(error_without_privileges(enter), {"in use"});
+  first.reset();
+  CHECK(error_without_privileges(enter) == "");
+
+  fs::remove(folder / kLockName);
+  fs::permissions(folder.path(), fs::perms::owner_write, fs::perm_options::remove);
+  check_mentions(error_without_privileges(enter), {"cannot write in", "Permission denied"});
+  fs::permissions(folder.path(), fs::perms::owner_all);
 }
 
 TEST_CASE("second process: it is refused a set or a run that is being made, and changes nothing") {
