@@ -10,6 +10,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "data/text/unicode.h"
+
 namespace inkmend {
 namespace {
 
@@ -105,6 +107,21 @@ std::string without_lone_returns(std::string text) {
   return text;
 }
 
+// This mistake joins its line to the next, where the parser then stumbles.
+void refuse_no_break_space_after_key(std::string_view text, std::string_view name) {
+  std::istringstream lines{std::string(text)};
+  int number = 1;
+  for (std::string line; std::getline(lines, line); ++number) {
+    if (line.substr(0, line.find_first_of("#'\"")).find(":\u00A0") == line.npos) continue;
+    throw std::runtime_error(fmt::format("{}:{}: {}", name, number, typing_mistake_in(":\u00A0")));
+  }
+}
+
+// Not so a title such as “Old” and “new”, whose quotes are meant as text.
+bool is_all_in_quotes(std::string_view text, std::string_view opening, std::string_view closing) {
+  return text.rfind(opening) == 0 && text.ends_with(closing);
+}
+
 // A map's own keys win over those that `<<` gives it, and an earlier source over a later one.
 void merge_into(YAML::Node map, const YAML::Node& sources) {
   std::set<std::string> keys;
@@ -146,15 +163,10 @@ YAML::Node parse_yaml(std::string_view text, std::string_view name) {
     resolve_merges(document);
     return document;
   } catch (const YAML::Exception& error) {
-    // This mistake joins its line to the next, where the parser then stumbles.
-    const std::string_view read = text.substr(0, error.mark.pos);
-    if (const size_t at = read.rfind(":\u00A0"); at != read.npos) {
-      const auto line = 1 + std::count(read.begin(), read.begin() + at, '\n');
-      throw std::runtime_error(fmt::format("{}:{}: {}", name, line, typing_mistake_in(read.substr(at))));
-    }
+    refuse_no_break_space_after_key(text.substr(0, error.mark.pos), name);
     throw std::runtime_error(
         fmt::format("{}:{}: not valid YAML ({}); check the brackets and quotes, and indent with spaces", name,
-                    error.mark.line + 1, error.msg));
+                    error.mark.line + 1, name_as_utf8(error.msg)));
   }
 }
 
@@ -164,7 +176,7 @@ std::string_view typing_mistake_in(std::string_view scalar) {
       scalar.find(":\u00A0") != scalar.npos) {
     return "has a no-break space where YAML needs a plain one; type it again, or put the text in quotes";
   }
-  if ((scalar.starts_with("“") && scalar.ends_with("”")) || (scalar.starts_with("‘") && scalar.ends_with("’"))) {
+  if (is_all_in_quotes(scalar, "“", "”") || is_all_in_quotes(scalar, "‘", "’")) {
     return "has curly quotes, which YAML takes for text; use straight ones";
   }
   return {};

@@ -49,5 +49,13 @@ TEST_CASE("yaml: pasted spaces and quotes are refused, unless in quotes or comme
   CHECK(parse("a: '“b”\u00A0' #\u00A0")["a"].Scalar() == "“b”\u00A0");
 }
 
+TEST_CASE("yaml: quotes within a title are text, and another mistake is not blamed on a comment") {
+  CHECK(parse("a: “Old” and “new”")["a"].Scalar() == "“Old” and “new”");
+  for (const char* first : {"# note:\u00A0this", "a: 'note:\u00A0this'"}) {
+    CHECK_THROWS_WITH(parse(first + std::string("\nb: [1}")), Contains("a.yaml:2: not valid YAML"));
+  }
+  CHECK_THROWS_WITH(parse(std::string("a: \"\\\0\"", 7)), Contains("check the brackets"));
+}
+
 }  // namespace
 }  // namespace inkmend
