@@ -1,7 +1,10 @@
 #include "data/set_file.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
+#include <cerrno>
+#include <cstring>
 #include <opencv2/core/utility.hpp>
 #include <set>
 
@@ -30,13 +33,14 @@ void in_batches(const std::function<int(Split)>& size, const PageProgress& progr
   }
 }
 
-Hdf5Group open_checked(const fs::path& path, const SetFormat& format) {
-  if (!fs::exists(path)) throw std::runtime_error("there is no such file");
-  Hdf5Group root = Hdf5Group::open_file(path);
-  if (!root.has("format") || root.text("format") != format.name) {
-    throw std::runtime_error(fmt::format("it is not {}", format.in_words));
-  }
-  return root;
+// For a file that may well be whole, which nobody should be told to delete.
+[[noreturn]] void refuse(const fs::path& path, std::string_view reason) {
+  throw std::runtime_error(fmt::format("cannot read {}: {}", path.string(), reason));
+}
+
+const fs::path& readable(const fs::path& path) {
+  if (access(path.c_str(), R_OK) == 0) return path;
+  refuse(path, (errno == ENOENT ? "there is no such file" : std::strerror(errno)) + std::string("; check the path"));
 }
 
 }  // namespace
@@ -59,12 +63,14 @@ void write_set_file(const fs::path& file, const SetFormat& format, const std::ma
 }
 
 StoredSet::StoredSet(const fs::path& path, const SetFormat& format)
-    : path_(path), root_(naming_file([&] { return open_checked(path, format); })) {
+    : path_(readable(path)), root_(naming_file([&] { return Hdf5Group::open_file(path); })) {
+  if (naming_file([&] { return !root_.has("format") || root_.text("format") != format.name; })) {
+    refuse(path, fmt::format("it is not {}; name another file or folder", format.in_words));
+  }
   const double version = naming_file([&] { return root_.number("format_version"); });
   if (version == static_cast<double>(format.version)) return;
-  throw std::runtime_error(
-      fmt::format("cannot read {}: its format is version {}, and this inkmend reads {}; upgrade inkmend", path.string(),
-                  version, format.version));
+  refuse(path,
+         fmt::format("its format is version {}, and this inkmend reads {}; upgrade inkmend", version, format.version));
 }
 
 std::string StoredSet::text(const std::string& name) const {

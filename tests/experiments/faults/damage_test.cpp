@@ -207,5 +207,13 @@ TEST_CASE("damage: a study shows a run with a damaged score as failed, and names
   check_mentions(refusal(tiny_study(study.path())), {file, "damaged"});
 }
 
+TEST_CASE("damage: nobody is told to delete a whole file that was named in place of a set") {
+  const auto complaint = [](const fs::path& file) { return error_of([&] { load_form_file(file); }); };
+  for (const fs::path& file : {finished_run() / "checkpoint.h5", stored("run-1/dataset.h5"), stored("absent.h5")}) {
+    check_mentions(complaint(file), {file});
+    CHECK(count_of(complaint(file), "delete") == 0);
+  }
+}
+
 }  // namespace
 }  // namespace inkmend
