@@ -6,10 +6,20 @@ namespace inkmend {
 
 enum class PageTask { kMaking, kReading };  // reading includes restoring, aligning and scoring
 
-// Throws if the free memory does not hold the work on a page of so many pixels.
-void require_memory_for_page(double pixels, PageTask task);
+// The memory that is free before the work starts. Later, a page's fate would hang on how far its neighbours are.
+class PageMemory {
+ public:
+  explicit PageMemory(PageTask task);
 
-// The same for the largest of some pages, and has no more of them worked on at once than it holds.
+  // How many pages of so many pixels it holds the work on. Throws if not one.
+  double require_room(double pixels) const;
+
+ private:
+  PageTask task_;
+  double free_bytes_;
+};
+
+// Requires room for the largest of some pages, and has no more of them worked on at once than there is room for.
 // Call it while no other thread uses OpenCV.
 void fit_threads_to_pages(const std::vector<double>& pixels, PageTask task);
 

@@ -11,10 +11,11 @@
 namespace inkmend {
 namespace {
 
-AlignedPage align_page(const PlannedPage& page, OpenPageFiles& files, const Aligner& aligner, double dpi) {
+AlignedPage align_page(const PlannedPage& page, OpenPageFiles& files, const PageMemory& memory, const Aligner& aligner,
+                       double dpi) {
   AlignedPage done{page};
   try {
-    require_memory_for_page(files.count_pixels(page.input, page.index), PageTask::kReading);
+    memory.require_room(files.count_pixels(page.input, page.index));
     done.alignment = aligner.align(files.read(page.input, page.index, Colour::kGrey).pixels);
     if (!done.alignment.refusal.empty()) fail("{}: {}", describe(page), done.alignment.refusal);
     write_png(page.output, done.alignment.pixels, dpi, kAlignedBy);
@@ -52,9 +53,10 @@ std::vector<AlignedPage> align_files(std::span<const PlannedPage> pages, const F
   const Aligner aligner(form);
   std::vector<AlignedPage> done(pages.size());
   OpenPageFiles files;
+  const PageMemory memory(PageTask::kReading);
   Progress progress("pages", std::ssize(pages));
   const auto align = [&](int i) {
-    done[i] = align_page(pages[i], files, aligner, form.dpi);
+    done[i] = align_page(pages[i], files, memory, aligner, form.dpi);
     progress.advance();
   };
   for_each_in_parallel(static_cast<int>(pages.size()), align, static_cast<int>(pages_at_once(true)));

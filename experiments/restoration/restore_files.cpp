@@ -38,10 +38,11 @@ std::vector<std::string> restore_files(std::span<const PlannedPage> pages, Resto
   std::optional<Aligner> aligner;
   if (use.form) aligner.emplace(*use.form);
   OpenPageFiles files;
+  const PageMemory memory(PageTask::kReading);
   std::vector<std::pair<FilledPage, int>> to_read(pages.size());  // with the page of the form, from start to delivery
 
   const auto start = [&](size_t i) -> PageJob {
-    require_memory_for_page(files.count_pixels(pages[i].input, pages[i].index), PageTask::kReading);
+    memory.require_room(files.count_pixels(pages[i].input, pages[i].index));
     const Page scan = files.read(pages[i].input, pages[i].index, colour_for_channels(signature.input_channels));
     if (!aligner) return {scan.pixels, choice.dpi > 0 ? choice.dpi : scan.dpi};
     const Alignment found = aligner->align(scan.pixels);

@@ -1,5 +1,10 @@
 // The limits of pages and model files, and jobs below them that do not fit, through the real commands under a cap.
+#include <unistd.h>
+
+#include <fstream>
+
 #include "data/files/atomic_file.h"
+#include "experiments/process/page_memory.h"
 #include "tests/experiments/capped.h"
 
 namespace inkmend {
@@ -82,6 +87,19 @@ TEST_CASE_FIXTURE(Inputs, "limits: a model file's header cannot ask for more tha
 TEST_CASE_FIXTURE(Inputs, "memory: a page that does not fit is refused before it is decoded") {
   check_each_command_refuses(black_page("a.pgm", 16000, 16000), {"256 million pixels", "GB is free"});
   check_capped_refusal(restore(black_page("a.pgm", 4000, 4000)) + Arguments{"--tile", "0"}, {"GB free", "--tile"});
+}
+
+TEST_CASE("memory: a page is not refused for what the pages before it still hold") {
+  const PageMemory at_the_start(PageTask::kReading);
+  rlim_t mapped_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages;
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_AS, &usual) == 0);
+  const rlimit nearly_spent{mapped_pages * getpagesize() + 100'000'000, usual.rlim_max};
+  REQUIRE(setrlimit(RLIMIT_AS, &nearly_spent) == 0);
+  CHECK_NOTHROW(at_the_start.require_room(10e6));
+  CHECK_THROWS(PageMemory(PageTask::kReading).require_room(10e6));
+  setrlimit(RLIMIT_AS, &usual);
 }
 
 TEST_CASE_FIXTURE(Inputs, "memory: a run that does not fit is refused before any page is made or decoded") {
