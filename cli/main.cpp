@@ -40,9 +40,10 @@ CLI::Option* add(CLI::App& app, const std::string& name, Value* value) {
 std::string as_meant(const std::string& value) {
   const std::filesystem::path path = with_home(value);
   std::filesystem::path so_far;
+  std::error_code unreadable;  // which the command then reports
   for (const std::filesystem::path& part : path) {
     so_far /= part;
-    if (part == ".." && !exists(so_far)) return weakly_canonical(absolute(path));
+    if (part == ".." && !exists(so_far, unreadable) && !unreadable) return weakly_canonical(absolute(path));
   }
   return path;
 }
