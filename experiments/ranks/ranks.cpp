@@ -51,8 +51,12 @@ void run_rank(const Seat& seat, const RankOptions& options, const fs::path& fold
 }
 
 void require_gpus(const RankOptions& options) {
-  const int present = options.kind == DeviceKind::Cpu ? 0 : gpu_count();
-  if (present == 0 || present >= *options.gpus) return;
+  if (!options.gpus || options.kind == DeviceKind::Cpu) return;
+  const int present = gpu_count();
+  if (present == 0 && !options.kind) {
+    fail("--gpus is {}, but no GPU can be used; see inkmend doctor, or add --device cpu", *options.gpus);
+  }
+  if (present == 0 || present >= *options.gpus) return;  // opening the device says why there is none
   fail("--gpus is {}, but there {} only {}; lower it, or check CUDA_VISIBLE_DEVICES", *options.gpus,
        present == 1 ? "is" : "are", present);
 }
@@ -98,6 +102,7 @@ void run_on_ranks(const RankOptions& options, const fs::path& out, const Work& w
     fail("--timeout is {}, but must be from {} to {} seconds", options.timeout_seconds, kLeastTimeout, kMostTimeout);
   }
   if (rank_count(options) == 1) {
+    require_gpus(options);
     Device device(options.kind, options.precision);
     work(device);
   } else if (const std::optional<Seat> seat = seat_from_environment()) {

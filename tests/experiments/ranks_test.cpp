@@ -178,6 +178,10 @@ TEST_CASE("ranks: what cannot work is refused before anything is written") {
   check_mentions(Process(training + on(3), seat(0, 2)).finish().err, {"--gpus is 3", "2 ranks", "unset WORLD_SIZE"});
   check_mentions(Process(training, seat(2, 2)).finish().err, {"RANK is \"2\""});
   check_mentions(Process(training + on(2), {"TMPDIR=/proc/none"}).finish().err, {"/proc/none", "set TMPDIR"});
+  for (const char* gpus : {"1", "2"}) {
+    const Outcome outcome = Process(training + Arguments{"--gpus", gpus}, {"CUDA_VISIBLE_DEVICES="}).finish();
+    check_mentions(outcome.err, {"no GPU can be used", "--device cpu"});
+  }
   CHECK(!fs::exists(folder / "run"));
 
   Process leader(training + kOnCpu, seat(0, 2)), other(training + kOnCpu + Arguments{"seed=7"}, seat(1, 2));
