@@ -6,7 +6,11 @@ namespace inkmend {
 
 namespace fs = std::filesystem;
 
-fs::path model_file_at(const fs::path& path) { return fs::is_directory(path) ? path / kModelName : path; }
+fs::path model_file_at(const fs::path& path) {
+  if (!fs::is_directory(path)) return path;
+  if (fs::exists(path / kModelName)) return path / kModelName;
+  fail("{} holds no {}; name a finished run, or run its train command again", path.string(), kModelName);
+}
 
 Form form_of(const ModelDescription& model, const fs::path& file) {
   if (model.form.empty()) fail("{}: carries no blank form; give --form a PDF or an image of it", file.string());

@@ -121,6 +121,13 @@ TEST_CASE("restore: goes on past bad inputs, and fails at the end naming each") 
   CHECK_FALSE(fs::exists(folder / "out/cut.png"));
 }
 
+TEST_CASE("restore: a run that has not finished is named as such") {
+  const ScratchFolder run;
+  fs::copy(finished_run() / "run.json", run.path());
+  check_mentions(refusal({"restore", "page.png", "--model", run.path(), "--out", run / "out"}),
+                 {run.path(), "holds no model.safetensors", "train command"});
+}
+
 TEST_CASE("restore: weights made elsewhere need a config that fits them") {
   const ScratchFolder folder;
   write_noise(folder / "a.png", {50, 40});
