@@ -127,8 +127,10 @@ std::string CommandRunner::output_of(const std::vector<std::string>& arguments, 
     }
   }
   child.reset();
-  // A command that ignores a failed write would seem to have read nothing.
-  if (fs::space(scratch).available == 0) fail("cannot write {}: No space left on device; set TMPDIR", output.string());
+  // A command that ignores a failed write would seem to have read nothing. A file system may tell no size at all.
+  if (const fs::space_info room = fs::space(scratch); room.available == 0 && room.capacity > 0) {
+    fail("cannot write {}: No space left on device; set TMPDIR", output.string());
+  }
   try {
     return read_saved_text(output);
   } catch (const std::runtime_error&) {
