@@ -1,4 +1,5 @@
 // The limits of pages and model files, and jobs below them that do not fit, through the real commands under a cap.
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <fstream>
