@@ -97,6 +97,18 @@ TEST_CASE("a wrong result or gradient is refused before it is timed") {
   CHECK_THROWS(require({"anything", NAN, 1}, "it"));
 }
 
+TEST_CASE("every case passes the check that comes before its timing") {
+  for (const DType precision : {DType::F32, Device(DeviceKind::Cpu).precision()}) {
+    Device cpu(DeviceKind::Cpu, precision);
+    for (const CaseRow& row : case_table()) {
+      const OpCase op = row.at(row.small.at(0));
+      INFO(op.name);
+      Rig rig(cpu, op.build);
+      CHECK_NOTHROW(check_case(cpu, rig, op.build, Passes::Both));
+    }
+  }
+}
+
 TEST_CASE("a run goes on past a failed benchmark, and then fails") {
   Device cpu(DeviceKind::Cpu, DType::F32);
   const Benchmarks both{{"bad", [](const Timer&) -> std::vector<Row> { throw std::length_error("it is wrong"); }},
