@@ -113,6 +113,7 @@ void TrainingLoop::start_from_checkpoint(const std::string& run_id) {
   saved_step_ = current_.state.step;
   current_.state = {};
   say(fmt::format("Resuming after step {} of {}.", saved_step_, config_.schedule.steps()));
+  if (training_is_over(current_.history, config_)) return;  // so the results name where it was trained
   if (current_.computed_on != here && saved_step_ > 0) {
     say(fmt::format("The earlier steps ran on {}, so the bits will differ from those of an unbroken run.",
                     current_.computed_on));

@@ -98,6 +98,15 @@ TEST_CASE("resume: SIGINT and SIGTERM save the last step, and a second process i
   }
 }
 
+TEST_CASE("resume: a run that is only scored on other hardware keeps the name of where it was trained") {
+  const ScratchFolder folder;
+  const Arguments training = tiny_training(folder.path()) + Arguments{"--device", "cpu"};
+  REQUIRE(Process(training, {"OMP_NUM_THREADS=1"}).finish().status == 0);
+  fs::remove(folder / "results.json");
+  CHECK(count_of(Process(training, {"OMP_NUM_THREADS=2"}).finish().err, "bits will differ") == 0);
+  check_mentions(content_of(folder / "results.json"), {"1 thread"});
+}
+
 TEST_CASE("resume: another number of threads is allowed, with a warning") {
   const ScratchFolder folder;
   for (const int threads : {1, 2}) {
