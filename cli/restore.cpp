@@ -20,7 +20,7 @@ class Restore : public Command {
     return {
         "restore",
         "Restore pages of any size with a trained model",
-        "inkmend restore letter.pdf more-scans --model runs/scans/model.safetensors --out restored",
+        "inkmend restore scans/test/degraded --model runs/scans --out restored",
         {{"INPUT", &inputs_, "Images, PDFs, or folders of them", "", true},
          {"--model", &model_, "A safetensors file, or a finished run's folder", "FILE", true},
          {"--out", &out_, "Receives a PNG for each page, named as its input", "DIR", true},
