@@ -66,13 +66,25 @@ std::string draw_axes(const Frame& frame, double& end) {
   return fmt::format("<path d=\"{}\" stroke=\"#e3e7ed\"/>\n{}", lines, labels);
 }
 
+// The width of the earlier labels at about the height of this one.
+double room_taken_at(const Frame& frame, const Level& level) {
+  double width = 0;
+  for (const Level* earlier = frame.plot.levels.data(); !frame.lies_down() && earlier != &level; ++earlier) {
+    if (!frame.y.can_show(earlier->value) || std::abs(frame.down(earlier->value) - frame.down(level.value)) >= 12)
+      continue;
+    width += kLetterWidth * static_cast<double>(1 + text_width(shortened(earlier->label, kLongestTick)));
+  }
+  return width;
+}
+
 std::string draw_level(const Frame& frame, const Level& level) {
   if (!(frame.lies_down() ? frame.x : frame.y).can_show(level.value)) return "";
   const double x = frame.lies_down() ? frame.across(level.value) : frame.right;
   const double y = frame.lies_down() ? frame.bottom : frame.down(level.value);
   return fmt::format("<path d=\"M{:.1f} {:.1f}{}\" stroke=\"#6b7483\" stroke-dasharray=\"4 4\"/>\n", x, y,
                      frame.lies_down() ? fmt::format("V{}", frame.top) : fmt::format("H{:.1f}", frame.left)) +
-         svg_text(x - 4, y - 4, "end", shortened(level.label, kLongestTick), R"( font-size="12")");
+         svg_text(x - 4 - room_taken_at(frame, level), y - 4, "end", shortened(level.label, kLongestTick),
+                  R"( font-size="12")");
 }
 
 // Below the plot, in as many columns as the longest name allows. `end` moves below it.

@@ -58,5 +58,16 @@ TEST_CASE("plot: one point, a flat curve and a loss of zero all give finite coor
   }
 }
 
+TEST_CASE("plot: the labels of levels at one height stand side by side") {
+  Plot plot;
+  plot.levels = {{"first", 1}, {"far", 9}, {"second", 1.01}};
+  const std::string svg = to_svg(plot);
+  const auto right_end_of = [&](const std::string& label) {
+    return std::stod(svg.substr(svg.rfind(" x=", svg.find(">" + label + "<")) + 4));
+  };
+  CHECK(right_end_of("far") == right_end_of("first"));
+  CHECK(right_end_of("second") < right_end_of("first") - 5 * 6);
+}
+
 }  // namespace
 }  // namespace inkmend
