@@ -126,7 +126,7 @@ TEST_CASE("weights made elsewhere may be half precision, and a lying header is r
   CHECK(read_bytes(file("BF16", "[2]")).weights.at("w").values[0] == -0.125F);
   CHECK_FALSE(read_bytes(file("F32", "[]")).description);
   CHECK_THROWS_WITH(read_bytes(file("F32", "[4611686018427387904,4]")), Contains("does not match"));
-  CHECK_THROWS_WITH(read_bytes(file("F32", "[-1,-1]")), Contains("does not match"));
+  CHECK_THROWS_WITH(read_bytes(file("F32", "[-1,-1]")), Contains("not a whole number from 0"));
   CHECK_THROWS_WITH(read_bytes(file("I32", "[1]")), Contains("I32"));
   CHECK_THROWS_WITH(read_bytes("PK\x03\x04 a zip archive, as torch.save writes"), Contains("not a safetensors file"));
 }
