@@ -1,8 +1,5 @@
 #include "bench/check.h"
 
-#include <algorithm>
-#include <bit>
-
 #include "kernels/core/error.h"
 
 namespace inkmend::bench {
@@ -11,19 +8,6 @@ namespace {
 constexpr const char *kReference = "the CPU in fp32", *kRepeat = "a second run";
 
 bool is_reference(const Device& device) { return device.kind() == DeviceKind::Cpu && device.precision() == DType::F32; }
-
-bool fits_bf16(const Floats& values) {
-  return std::all_of(values.begin(), values.end(), [](float x) { return (std::bit_cast<uint32_t>(x) & 0xFFFF) == 0; });
-}
-
-// A loss is float32 in either precision, and so are its gradients, but for that of an activation.
-bool is_all_float32(const Computed& actual, const Computed& expected) {
-  const auto is_unrounded = [](const Floats& got, const Floats& wanted) {
-    return !fits_bf16(got) || fits_bf16(wanted);
-  };
-  return expected.outputs.empty() && std::equal(actual.gradients.begin(), actual.gradients.end(),
-                                                expected.gradients.begin(), expected.gradients.end(), is_unrounded);
-}
 
 }  // namespace
 
@@ -87,7 +71,8 @@ Check check_case(Device& device, Rig& rig, const Rig::Build& reference, Passes p
     const Difference difference = largest_difference(actual, expected);
     // Wider than the tests' limits, as sums here may have millions of terms.
     require({kReference, relative_error({actual.loss}, {expected.loss}), 1e-3}, "the loss");
-    const bool in_float32 = device.precision() == DType::F32 || is_all_float32(actual, expected);
+    // A loss of images is float32 in either precision, and so are its gradients.
+    const bool in_float32 = device.precision() == DType::F32 || (expected.outputs.empty() && !rig.has_activations());
     return require({kReference, difference.error, in_float32 ? 1e-3 : 1e-2}, difference.part);
   }
   Computed at = rig.run();

@@ -78,7 +78,10 @@ Var Rig::leaf(Shape shape, DType type, Values values) {
   return leaf;
 }
 
-Var Rig::activation(Shape shape, Values values) { return leaf(shape, tape_->precision(), std::move(values)); }
+Var Rig::activation(Shape shape, Values values) {
+  pass_.has_activations = true;
+  return leaf(shape, tape_->precision(), std::move(values));
+}
 
 Var Rig::image(Shape shape, Values values) { return leaf(shape, DType::F32, or_noise(std::move(values), true)); }
 

@@ -60,6 +60,7 @@ class Rig {
 
   // One direction's launches, without the rig's own conversions. After run(), they can be repeated at will.
   std::vector<Launch> launches(bool backward) const;
+  bool has_activations() const { return pass_.has_activations; }
 
   // Empty values stand for noise: in [0, 1] for an image, and in [-1, 1] otherwise.
   Weight weight(int count, Values values = {});
@@ -97,6 +98,7 @@ class Rig {
     const float* loss = nullptr;
     uint64_t draws = 0;
     int size = 0;
+    bool has_activations = false;
   } pass_;
   std::vector<Launch> planned_;
   std::optional<Program> program_;
