@@ -46,32 +46,35 @@ INK_ON_DEMAND(cublas, const char*, cublasLtGetStatusString, (cublasStatus_t stat
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtCreate, (cublasLtHandle_t * handle), handle)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtDestroy, (cublasLtHandle_t handle), handle)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatrixLayoutCreate,
-              (Layout * layout, cudaDataType type, uint64_t rows, uint64_t columns, int64_t pitch), layout, type, rows,
-              columns, pitch)
+              (Layout * layout, cudaDataType type, uint64_t rows, uint64_t cols, int64_t ld), layout, type, rows, cols,
+              ld)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatrixLayoutDestroy, (Layout layout), layout)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatrixLayoutSetAttribute,
-              (Layout layout, cublasLtMatrixLayoutAttribute_t key, const void* value, size_t bytes), layout, key, value,
+              (Layout layout, cublasLtMatrixLayoutAttribute_t attr, const void* buf, size_t bytes), layout, attr, buf,
               bytes)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmulDescCreate,
-              (Product * product, cublasComputeType_t sums, cudaDataType_t scales), product, sums, scales)
-INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmulDescDestroy, (Product product), product)
+              (Product * matmulDesc, cublasComputeType_t computeType, cudaDataType_t scaleType), matmulDesc,
+              computeType, scaleType)
+INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmulDescDestroy, (Product matmulDesc), matmulDesc)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmulDescSetAttribute,
-              (Product product, cublasLtMatmulDescAttributes_t key, const void* value, size_t bytes), product, key,
-              value, bytes)
+              (Product matmulDesc, cublasLtMatmulDescAttributes_t attr, const void* buf, size_t bytes), matmulDesc,
+              attr, buf, bytes)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmulPreferenceCreate, (Preference * preference), preference)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmulPreferenceDestroy, (Preference preference), preference)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmulPreferenceSetAttribute,
-              (Preference preference, cublasLtMatmulPreferenceAttributes_t key, const void* value, size_t bytes),
-              preference, key, value, bytes)
+              (Preference preference, cublasLtMatmulPreferenceAttributes_t attr, const void* buf, size_t bytes),
+              preference, attr, buf, bytes)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmulAlgoGetHeuristic,
-              (cublasLtHandle_t handle, Product product, Layout a, Layout b, Layout c, Layout d, Preference preference,
-               int wanted, cublasLtMatmulHeuristicResult_t* results, int* found),
-              handle, product, a, b, c, d, preference, wanted, results, found)
+              (cublasLtHandle_t handle, Product operationDesc, Layout a, Layout b, Layout c, Layout d,
+               Preference preference, int requestedAlgoCount, cublasLtMatmulHeuristicResult_t* heuristicResultsArray,
+               int* returnAlgoCount),
+              handle, operationDesc, a, b, c, d, preference, requestedAlgoCount, heuristicResultsArray, returnAlgoCount)
 INK_ON_DEMAND(cublas, cublasStatus_t, cublasLtMatmul,
-              (cublasLtHandle_t handle, Product product, const void* alpha, const void* a, Layout of_a, const void* b,
-               Layout of_b, const void* beta, const void* c, Layout of_c, void* d, Layout of_d,
+              (cublasLtHandle_t handle, Product computeDesc, const void* alpha, const void* a, Layout Adesc,
+               const void* b, Layout Bdesc, const void* beta, const void* c, Layout Cdesc, void* d, Layout Ddesc,
                const cublasLtMatmulAlgo_t* algorithm, void* workspace, size_t bytes, cudaStream_t stream),
-              handle, product, alpha, a, of_a, b, of_b, beta, c, of_c, d, of_d, algorithm, workspace, bytes, stream)
+              handle, computeDesc, alpha, a, Adesc, b, Bdesc, beta, c, Cdesc, d, Ddesc, algorithm, workspace, bytes,
+              stream)
 
 using Descriptor = cudnnBackendDescriptor_t;
 INK_ON_DEMAND(cudnn, size_t, cudnnGetVersion, ())
@@ -84,15 +87,15 @@ INK_ON_DEMAND(cudnn, cudnnStatus_t, cudnnBackendCreateDescriptor,
 INK_ON_DEMAND(cudnn, cudnnStatus_t, cudnnBackendDestroyDescriptor, (Descriptor descriptor), descriptor)
 INK_ON_DEMAND(cudnn, cudnnStatus_t, cudnnBackendFinalize, (Descriptor descriptor), descriptor)
 INK_ON_DEMAND(cudnn, cudnnStatus_t, cudnnBackendSetAttribute,
-              (Descriptor descriptor, cudnnBackendAttributeName_t key, cudnnBackendAttributeType_t type, int64_t count,
-               const void* values),
-              descriptor, key, type, count, values)
+              (Descriptor descriptor, cudnnBackendAttributeName_t attributeName, cudnnBackendAttributeType_t type,
+               int64_t count, const void* arrayOfElements),
+              descriptor, attributeName, type, count, arrayOfElements)
 INK_ON_DEMAND(cudnn, cudnnStatus_t, cudnnBackendGetAttribute,
-              (Descriptor descriptor, cudnnBackendAttributeName_t key, cudnnBackendAttributeType_t type, int64_t wanted,
-               int64_t* found, void* values),
-              descriptor, key, type, wanted, found, values)
-INK_ON_DEMAND(cudnn, cudnnStatus_t, cudnnBackendExecute, (cudnnHandle_t handle, Descriptor plan, Descriptor pointers),
-              handle, plan, pointers)
+              (Descriptor descriptor, cudnnBackendAttributeName_t attributeName, cudnnBackendAttributeType_t type,
+               int64_t requestedElementCount, int64_t* elementCount, void* arrayOfElements),
+              descriptor, attributeName, type, requestedElementCount, elementCount, arrayOfElements)
+INK_ON_DEMAND(cudnn, cudnnStatus_t, cudnnBackendExecute,
+              (cudnnHandle_t handle, Descriptor plan, Descriptor variantPack), handle, plan, variantPack)
 
 INK_ON_DEMAND(nccl, ncclResult_t, ncclGetVersion, (int* version), version)
 INK_ON_DEMAND(nccl, const char*, ncclGetErrorString, (ncclResult_t result), result)
@@ -102,6 +105,6 @@ INK_ON_DEMAND(nccl, ncclResult_t, ncclCommInitRank, (ncclComm_t * communicator, 
               communicator, ranks, id, rank)
 INK_ON_DEMAND(nccl, ncclResult_t, ncclCommDestroy, (ncclComm_t communicator), communicator)
 INK_ON_DEMAND(nccl, ncclResult_t, ncclAllReduce,
-              (const void* from, void* to, size_t count, ncclDataType_t type, ncclRedOp_t operation,
+              (const void* sendbuff, void* recvbuff, size_t count, ncclDataType_t type, ncclRedOp_t operation,
                ncclComm_t communicator, cudaStream_t stream),
-              from, to, count, type, operation, communicator, stream)
+              sendbuff, recvbuff, count, type, operation, communicator, stream)
