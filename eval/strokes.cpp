@@ -26,7 +26,7 @@ cv::Mat within_two_pixels(const cv::Mat& mask) {
 }
 
 // `ring` holds the eight neighbours clockwise, from north in bit 0.
-bool can_be_peeled(uint8_t ring, int pass) {
+constexpr bool can_be_peeled(uint8_t ring, int pass) {
   constexpr uint8_t kNorth = 1, kEast = 4, kSouth = 16, kWest = 64;
   const auto all = [&](int sides) { return (ring & sides) == sides; };
   const int neighbours = std::popcount(ring);
@@ -35,6 +35,15 @@ bool can_be_peeled(uint8_t ring, int pass) {
                                    : all(kNorth | kEast | kWest) || all(kNorth | kSouth | kWest);
   return neighbours >= 2 && neighbours <= 6 && runs == 1 && !sheltered;
 }
+
+// By pass and ring.
+constexpr auto kPeelable = [] {
+  std::array<std::array<bool, 256>, 2> table{};
+  for (int pass = 0; pass < 2; ++pass) {
+    for (int ring = 0; ring < 256; ++ring) table[pass][ring] = can_be_peeled(ring, pass);
+  }
+  return table;
+}();
 
 // Thinning a blot of 2×2 pixels leaves nothing. Such a page is its own centre line.
 cv::Mat centre_lines_or_ink(const cv::Mat& ink) {
@@ -68,7 +77,7 @@ cv::Mat centre_lines(const cv::Mat& ink) {
     std::erase_if(watched, [&](int at) {
       uint8_t ring = 0;
       for (int k = 0; k < 8; ++k) ring |= (pixel[at + around[k]] != 0) << k;
-      if (can_be_peeled(ring, pass)) {
+      if (kPeelable[pass][ring]) {
         peeled.push_back(at);
         return true;
       }
