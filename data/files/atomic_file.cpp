@@ -11,6 +11,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "data/files/aside.h"
+
 namespace inkmend {
 namespace {
 
@@ -24,13 +26,6 @@ void try_to_sync(const fs::path& folder) {
   if (descriptor < 0) return;
   fsync(descriptor);
   close(descriptor);
-}
-
-fs::path aside_of(const fs::path& path) {
-  const std::string name = path.filename().string();
-  constexpr size_t kLongestName = 240;  // leaves room within the usual 255 bytes
-  if (name.size() <= kLongestName) return path.parent_path() / ("." + name + ".partial");
-  return path.parent_path() / fmt::format(".{:x}.partial", std::hash<std::string>{}(name));
 }
 
 // The hidden file, which is this writer's alone until it is renamed or removed.

@@ -4,14 +4,14 @@
 
 #include <stdexcept>
 
+#include "data/files/aside.h"
+
 namespace inkmend {
 
 namespace fs = std::filesystem;
 
 AtomicFolder::AtomicFolder(fs::path path)
-    : path_(std::move(path)),
-      aside_(path_.parent_path() / ("." + path_.filename().string() + ".partial")),
-      is_new_(!fs::exists(path_)) {
+    : path_(std::move(path)), aside_(aside_of(path_)), is_new_(!fs::exists(path_)) {
   if (fs::exists(aside_)) fs::remove_all(aside_);
 }
 

@@ -145,9 +145,11 @@ std::vector<std::string> scoring_parts(const MeasureSettings& measures, const Oc
   return parts;
 }
 
+std::string scoring_text(const std::vector<std::string>& parts) { return fmt::to_string(fmt::join(parts, " ")); }
+
 std::string scoring_identity(const MeasureSettings& measures, const OcrSettings& ocr) {
   const std::vector<std::string> parts = scoring_parts(measures, ocr);
-  return parts.empty() ? "" : fingerprint(fmt::to_string(fmt::join(parts, " ")));
+  return parts.empty() ? "" : fingerprint(scoring_text(parts));
 }
 
 }  // namespace inkmend

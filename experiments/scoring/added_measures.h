@@ -32,6 +32,8 @@ class AddedMeasures {
 
 // A hash for each added measure and the OCR command: of its weights, or its words and the small files that they name.
 std::vector<std::string> scoring_parts(const MeasureSettings& measures, const OcrSettings& ocr);
+// Those parts as Results::scoring holds them.
+std::string scoring_text(const std::vector<std::string>& parts);
 
 // One hash of all those, which is empty without any.
 std::string scoring_identity(const MeasureSettings& measures, const OcrSettings& ocr);

@@ -1,7 +1,5 @@
 #include "experiments/training/rescoring.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "experiments/process/progress.h"
@@ -10,17 +8,13 @@
 
 namespace inkmend {
 
-std::string scoring_of(const Config& config) {
-  return fmt::to_string(fmt::join(scoring_parts(config.measures, config.ocr), " "));
-}
-
 std::optional<Results> sufficient_results(const RunFolder& folder, const Config& config) {
   if (!std::filesystem::exists(folder.results_file())) return {};
   Results results = read_results(folder.results_file());
   const std::vector<std::string> wanted = scoring_parts(config.measures, config.ocr);
   const auto is_there = [&](const std::string& part) { return results.scoring.find(part) != std::string::npos; };
   if (std::all_of(wanted.begin(), wanted.end(), is_there)) {
-    if (results.scoring != fmt::to_string(fmt::join(wanted, " "))) {
+    if (results.scoring != scoring_text(wanted)) {
       say("The run keeps its scores, which come from measures or an ocr.command that this config does not name.");
     }
     return results;

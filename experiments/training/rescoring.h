@@ -7,9 +7,6 @@
 
 namespace inkmend {
 
-// As Results::scoring holds it: a hash for each added measure and for the OCR command, between spaces.
-std::string scoring_of(const Config& config);
-
 // The folder's results, if they have all that the config asks for. They may have more.
 // Throws if they have less, and the run cannot be scored again.
 std::optional<Results> sufficient_results(const RunFolder& folder, const Config& config);

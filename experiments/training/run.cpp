@@ -142,7 +142,7 @@ class Run {
 
   void score(const Scorer& scorer, const std::vector<PagePair>& share, const std::vector<cv::Mat>& restored,
              Results& results) const {
-    results.scoring = scoring_of(config_);
+    results.scoring = scoring_text(scoring_parts(config_.measures, config_.ocr));
     score_inputs(scorer, added_, config_, share, options_.cache, results);
     score_restored_pages(scorer, share, restored, results);
     added_.add_to(results.restored, [&](int i) { return submission_of(restored[i], share[i]); });

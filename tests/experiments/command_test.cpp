@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+#include <sys/wait.h>
+
 #include <opencv2/core.hpp>
 
 #include "data/pages/page_writer.h"
@@ -24,6 +27,18 @@ TEST_CASE("cli: a path in brackets is a path, and so is one named as a command")
   const ScratchFolder folder;
   check_mentions(refusal({"restore", "[a,b]", "synth", "--model", finished_run(), "--out", folder / "out", "[1]"}),
                  {"3 failed", "cannot read [a,b]:", "cannot read [1]:"});
+}
+
+TEST_CASE("ending: output that a full disk loses is a failure, be it flushed early or longer than a buffer") {
+  const ScratchFolder folder;
+  for (int i = 0; i < 40; ++i) write_png(folder / fmt::format("pages/{}.png", i), cv::Mat::zeros(16, 16, CV_8U));
+  for (const char* arguments : {"bench --list --device cpu", "eval pages pages --json", "--version"}) {
+    const std::string command =
+        fmt::format("cd '{}' && '{}' {} >/dev/full 2>err", folder.path().string(), INKMEND_PROGRAM, arguments);
+    const int status = std::system(command.c_str());
+    CHECK(WEXITSTATUS(status) == 1);
+    check_mentions(content_of(folder / "err"), {"standard output cannot be written"});
+  }
 }
 
 TEST_CASE("doctor: lists the libraries and passes its self-check") {

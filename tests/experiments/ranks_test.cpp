@@ -346,18 +346,6 @@ TEST_CASE("ranks: a reader that has gone is not taken for a full disk") {
   CHECK(WEXITSTATUS(status) == 128 + SIGPIPE);
 }
 
-TEST_CASE("ending: output that a full disk loses is a failure, be it flushed early or longer than a buffer") {
-  const ScratchFolder folder;
-  for (int i = 0; i < 40; ++i) write_png(folder / fmt::format("pages/{}.png", i), cv::Mat::zeros(16, 16, CV_8U));
-  for (const char* arguments : {"bench --list --device cpu", "eval pages pages --json", "--version"}) {
-    const std::string command =
-        fmt::format("cd '{}' && '{}' {} >/dev/full 2>err", folder.path().string(), INKMEND_PROGRAM, arguments);
-    const int status = std::system(command.c_str());
-    CHECK(WEXITSTATUS(status) == 1);
-    check_mentions(content_of(folder / "err"), {"standard output cannot be written"});
-  }
-}
-
 TEST_CASE("ranks: a loss that is not finite is reported once") {
   const ScratchFolder folder;
   const std::string error = refusal(short_training(folder.path()) + Arguments{"train.lr=1e38"} + on(2));
